@@ -1,0 +1,17 @@
+"""The names that `import regardless` offers."""
+
+from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan, OffPlan
+from regardless.limits import Limits
+from regardless.plan.model import Plan
+from regardless.stats import Stats
+
+__all__ = [
+    "BadProblem",
+    "GaveUp",
+    "InvalidPlan",
+    "Limits",
+    "NoPlan",
+    "OffPlan",
+    "Plan",
+    "Stats",
+]

@@ -1,0 +1,1 @@
+"""What every search shares: the budget, the Space interface and basic containers."""

@@ -1,0 +1,36 @@
+"""Everything that the library raises on purpose."""
+
+from regardless.stats import Stats
+
+
+class BadProblem(ValueError):
+    """The input is wrong: a file, a callback's answer, or an argument."""
+
+
+class NoPlan(Exception):
+    """It is proved that no plan with the guarantee asked for exists."""
+
+    def __init__(self, message: str, stats: Stats | None = None) -> None:
+        super().__init__(message)
+        self.stats = stats or Stats()
+
+
+class GaveUp(Exception):
+    """The search stopped at the limit named by `limit`. A plan may or may not exist."""
+
+    def __init__(self, message: str, limit: str = "", stats: Stats | None = None) -> None:
+        super().__init__(message)
+        self.limit = limit
+        self.stats = stats or Stats()
+
+
+class InvalidPlan(Exception):
+    """A plan does not keep its guarantee. `run` describes a failing run, a line for each event."""
+
+    def __init__(self, message: str, run: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.run = run
+
+
+class OffPlan(Exception):
+    """An observation was made that the model ruled out."""

@@ -1,0 +1,169 @@
+"""A checked domain and problem. Every name is declared, in lower case, and has the right arity.
+
+A term is an object's name, or a variable's, which starts with "?". An inner variable hides an
+outer one of the same name.
+"""
+
+from typing import final
+
+
+@final
+class Variable:
+    def __init__(self, name: str, types: tuple[str, ...]) -> None:
+        self.name = name
+        self.types = types  # several for `either`
+
+
+class Formula:
+    """A condition. `imply` is read as `or`."""
+
+
+@final
+class Atom(Formula):
+    def __init__(self, predicate: str, terms: tuple[str, ...]) -> None:
+        self.predicate = predicate
+        self.terms = terms
+
+
+@final
+class Equal(Formula):
+    def __init__(self, left: str, right: str) -> None:
+        self.left = left
+        self.right = right
+
+
+@final
+class Not(Formula):
+    def __init__(self, part: Formula) -> None:
+        self.part = part
+
+
+@final
+class Junction(Formula):
+    """`and` if `every`, else `or`."""
+
+    def __init__(self, every: bool, parts: list[Formula]) -> None:
+        self.every = every
+        self.parts = parts
+
+
+@final
+class Quantified(Formula):
+    """`forall` if `every`, else `exists`."""
+
+    def __init__(self, every: bool, variables: list[Variable], body: Formula) -> None:
+        self.every = every
+        self.variables = variables
+        self.body = body
+
+
+class Effect:
+    """Deletes apply before adds, and conditions see the state before the action."""
+
+
+@final
+class Assign(Effect):
+    def __init__(self, atom: Atom, value: bool) -> None:
+        self.atom = atom
+        self.value = value
+
+
+@final
+class Together(Effect):
+    def __init__(self, parts: list[Effect]) -> None:
+        self.parts = parts
+
+
+@final
+class When(Effect):
+    def __init__(self, condition: Formula, body: Effect) -> None:
+        self.condition = condition
+        self.body = body
+
+
+@final
+class ForEach(Effect):
+    def __init__(self, variables: list[Variable], body: Effect) -> None:
+        self.variables = variables
+        self.body = body
+
+
+@final
+class OneOf(Effect):
+    """Nature picks a branch. They are as written; only `labeled-oneof` has a name and labels."""
+
+    def __init__(self, branches: list[Effect], name: str, labels: list[str]) -> None:
+        self.branches = branches
+        self.name = name
+        self.labels = labels
+
+
+@final
+class Charge(Effect):
+    """Adds to the metric: the value of `function` if there is one, else `amount`."""
+
+    def __init__(self, amount: float, function: Atom | None) -> None:
+        self.amount = amount
+        self.function = function
+
+
+@final
+class Schema:
+    """An action. Two may share a name if their numbers of parameters differ."""
+
+    def __init__(
+        self,
+        name: str,
+        parameters: list[Variable],
+        precondition: Formula,
+        effect: Effect,
+        observes: list[Atom],
+    ) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.precondition = precondition
+        self.effect = effect
+        self.observes = observes
+
+
+@final
+class Derivation:
+    """A rule for a derived predicate. Its body negates only predicates of a lower stratum."""
+
+    def __init__(
+        self, predicate: str, parameters: list[Variable], body: Formula, stratum: int
+    ) -> None:
+        self.predicate = predicate
+        self.parameters = parameters
+        self.body = body
+        self.stratum = stratum
+
+
+@final
+class Model:
+    def __init__(self) -> None:
+        self.domain_name = ""
+        self.problem_name = ""
+        # Each type's objects, those of its subtypes included. "object" lists them all.
+        self.members: dict[str, list[str]] = {"object": []}
+        self.arities: dict[str, int] = {}
+        self.schemas: list[Schema] = []
+        self.derivations: list[Derivation] = []
+        self.goal: Formula = Junction(True, [])
+        # At the start `facts` are true, `uncertain` atoms may be either, and the rest are false.
+        self.facts: list[Atom] = []
+        self.uncertain: list[Atom] = []
+        # Over uncertain atoms and facts: each constraint holds, and exactly one of each group.
+        self.constraints: list[Formula] = []
+        self.exactly_one: list[list[Formula]] = []
+        self.partial = False
+        # Without a metric each action costs 1, and a Charge means nothing.
+        self.has_metric = False
+        self.has_rewards = False
+        self.values: dict[tuple[str, tuple[str, ...]], float] = {}
+        self.warnings: list[str] = []
+
+    def objects_of(self, variable: Variable) -> list[str]:
+        if len(variable.types) == 1:
+            return self.members[variable.types[0]]
+        return list(dict.fromkeys([name for kind in variable.types for name in self.members[kind]]))

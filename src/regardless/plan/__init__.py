@@ -1,0 +1,1 @@
+"""The one plan type, and how it is printed, saved and run."""

@@ -1,0 +1,20 @@
+"""What a search did."""
+
+from typing import NamedTuple
+
+
+class Stats(NamedTuple):
+    """Counts that every plan and every failure carries.
+
+    generated: successors produced, repeats included; the start is not one.
+    expanded: times that a state's successors were asked for.
+    reached: distinct states stored, the start included.
+    held: the most nodes in memory at one time.
+    seconds: wall-clock time, verification included.
+    """
+
+    generated: int = 0
+    expanded: int = 0
+    reached: int = 0
+    held: int = 0
+    seconds: float = 0.0

@@ -1,0 +1,53 @@
+"""The notation of Russell and Norvig: `[Suck, L1: Right, if State = 5 then L1 else Suck]`.
+
+A step is written where it is first reached, and is a label everywhere else, so the text is linear
+in the size of the plan.
+"""
+
+from collections import Counter
+
+from regardless.plan.model import Plan
+from regardless.plan.wording import Arm, arms_of, condition, show
+
+
+def book_notation(plan: Plan) -> str:
+    entry = arms_of(plan.entry, plan.tests)
+    forks = [arms_of(step.then, plan.tests) for step in plan.steps]
+    uses = Counter(arm.goto for arms in [entry, *forks] for arm in arms)
+    labels: dict[int, str] = {}
+
+    def is_last(step: int) -> bool:
+        return all(arm.goto is None for arm in forks[step])
+
+    def fork(arms: list[Arm]) -> list[str | int | Arm]:
+        if len(arms) == 1:
+            return [] if arms[0].goto is None else [arms[0].goto]
+        parts: list[str | int | Arm] = []
+        for arm in arms[:-1]:
+            parts += [f"if {condition(arm, plan.tests)} then ", arm, " else "]
+        return parts + [arms[-1]]
+
+    # What is still to write, last first: text, a step within a list, or an arm of an `if`.
+    pending: list[str | int | Arm] = ["]", *reversed(fork(entry)), "["]
+    text: list[str] = []
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            text.append(item)
+        elif isinstance(item, Arm):
+            if item.goto is None:
+                text.append("[]")
+            elif item.goto in labels or is_last(item.goto):
+                pending.append(item.goto)
+            else:
+                pending += ["]", item.goto, "["]
+        elif item in labels:
+            text.append(labels[item])
+        else:
+            if not is_last(item):
+                pending += [*reversed(fork(forks[item])), ", "]
+                if uses[item] > 1:
+                    labels[item] = f"L{len(labels) + 1}"
+                    text.append(f"{labels[item]}: ")
+            text.append(show(plan.steps[item].action))
+    return "".join(text)

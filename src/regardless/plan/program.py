@@ -1,0 +1,98 @@
+"""A short plan for a PDDL task, as a program.
+
+A step with one way in is written where it is reached. A step where ways meet starts a block at
+the margin, and the block before it runs on into it, as code after an `if` does.
+"""
+
+from collections import Counter
+
+from regardless.plan.flow import Flow
+from regardless.plan.model import Plan
+from regardless.plan.wording import Arm, condition, literal_text
+
+INDENT = "    "
+
+
+def program_lines(plan: Plan) -> list[str]:
+    return _Writer(plan).write()
+
+
+def _opposite(arm: Arm) -> str:
+    if len(arm.tests) == 1:
+        return " or ".join(literal_text(literal, negate=True) for literal in arm.tests[0])
+    return f"not ({condition(arm, 'literals')})"
+
+
+class _Writer:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.flow = flow = Flow(plan)
+        ways_in = Counter(arm.goto for arm in flow.entry)
+        for step in flow.order:
+            ways_in.update(goto for _, goto in flow.forks[step] if not flow.closes_loop(step, goto))
+        self.blocks = [step for step in flow.order if ways_in[step] > 1]
+        self.unwritten = set(flow.order) - set(self.blocks)
+        self.next_block = -1
+        # Each line's own step, its text, and the step that it jumps to.
+        self.lines: list[tuple[int | None, str, int | None]] = []
+        # What is still to write, last first: a line's start, and the arms that follow it.
+        self.pending: list[tuple[str, str, list[Arm]]] = []
+
+    def write(self) -> list[str]:
+        for block, next_block in zip([None, *self.blocks], [*self.blocks, -1], strict=True):
+            self.next_block = next_block
+            self.pending.append(("", "", self.flow.entry if block is None else self.act(block, "")))
+            while self.pending:
+                self.fork(*self.pending.pop())
+        targets = {goto for _, _, goto in self.lines if goto is not None}
+        owners = [step for step, _, _ in self.lines if step in targets]
+        labels: dict[int | None, str] = {
+            step: f"L{number}" for number, step in enumerate(owners, 1)
+        }
+        margin = len(f"L{len(labels)}: ") if labels else 0
+        return [
+            (f"{labels[step]}:" if step in labels else "").ljust(margin)
+            + text
+            + labels.get(goto, "")
+            for step, text, goto in self.lines
+        ]
+
+    def act(self, step: int, indent: str) -> list[Arm]:
+        self.unwritten.discard(step)
+        action = self.plan.steps[step].action
+        note = "  # trusted to succeed in the end" if action in self.plan.trusted else ""
+        self.lines.append((step, f"{indent}{action}{note}", None))
+        return self.flow.forks[step]
+
+    def is_jump(self, arm: Arm) -> bool:
+        return arm.goto not in self.unwritten and arm.goto != self.next_block
+
+    def jump(self, start: str, goto: int | None) -> None:
+        self.lines.append((None, start + ("done" if goto is None else "goto "), goto))
+
+    def fork(self, indent: str, heading: str, arms: list[Arm]) -> None:
+        if heading:
+            goto = arms[0].goto
+            if goto not in self.unwritten:
+                return self.jump(f"{indent}{heading} ", goto)
+            self.lines.append((None, indent + heading, None))
+            indent += INDENT
+        tests = [condition(arm, "literals") for arm in arms]
+        # Ways out come first, so that a long line of retries does not drift to the right.
+        while len(arms) > 1:
+            if len(arms) == 2 and not self.is_jump(arms[0]):
+                if self.is_jump(arms[1]) or arms[0].goto == self.next_block:
+                    arms, tests = arms[::-1], [_opposite(arms[0]), ""]
+            if not self.is_jump(arms[0]):
+                break
+            self.jump(f"{indent}if {tests[0]}: ", arms[0].goto)
+            arms, tests = arms[1:], tests[1:]
+        if len(arms) > 1:
+            headings = [f"if {tests[0]}:", *(f"else if {test}:" for test in tests[1:-1]), "else:"]
+            cases = [(indent, text, [arm]) for text, arm in zip(headings, arms, strict=True)]
+            self.pending += reversed(cases[:-1] if arms[-1].goto == self.next_block else cases)
+        elif arms[0].goto is not None and arms[0].goto in self.unwritten:
+            self.pending.append((indent, "", self.act(arms[0].goto, indent)))
+        elif self.is_jump(arms[0]):
+            self.jump(indent, arms[0].goto)
+        return None

@@ -1,0 +1,79 @@
+"""Ground conditions, effects and actions, as the verifier sees them.
+
+Atoms are numbers. Literal `2 * a` says that atom `a` is true, and `2 * a + 1` that it is false.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+
+@final
+class Condition:
+    """All of the literals and parts hold if `every`, else at least one of them."""
+
+    def __init__(self, every: bool, literals: list[int], parts: "list[Condition]") -> None:
+        self.every = every
+        self.literals = literals
+        self.parts = parts
+
+
+ALWAYS: Final = Condition(True, [], [])
+NEVER: Final = Condition(False, [], [])
+
+
+def join(every: bool, parts: list[Condition]) -> Condition:
+    """The `and` or the `or` of parts, flattened. If it is constant it is ALWAYS or NEVER."""
+    joined = Condition(every, [], [])
+    for part in parts:
+        size = len(part.literals) + len(part.parts)
+        if part.every == every or size == 1:
+            joined.literals.extend(part.literals)
+            joined.parts.extend(part.parts)
+        elif size == 0:
+            return NEVER if every else ALWAYS
+        else:
+            joined.parts.append(part)
+    if not joined.literals and not joined.parts:
+        return ALWAYS if every else NEVER
+    if not joined.literals and len(joined.parts) == 1:
+        return joined.parts[0]
+    if len(joined.literals) == 1 and not joined.parts:
+        joined.every = True
+    return joined
+
+
+@final
+class Change:
+    """If `condition` held before the action: set `literals`, pay `cost`, and go on to `parts`.
+
+    All parts apply, unless this is a choice: then nature picks one. Adds win over deletes.
+    A choice has no condition, literals or cost of its own, and its parts are as written.
+    """
+
+    def __init__(self, parent: "Change | None", condition: Condition) -> None:
+        self.parent = parent
+        self.condition = condition
+        self.literals: list[int] = []
+        self.cost = 0.0
+        self.parts: list[Change] = []
+        self.position: i64 = 0 if parent is None else len(parent.parts)
+        # A choice's number within its action, or -1. Only `labeled-oneof` has name and labels.
+        self.choice: i64 = -1
+        self.name = ""
+        self.labels: list[str] = []
+
+
+@final
+class GroundAction:
+    """Without a metric, the root of the effect costs 1 and the rest nothing."""
+
+    def __init__(self, name: str, schema: str, precondition: Condition) -> None:
+        self.name = name
+        self.schema = schema
+        self.precondition = precondition
+        self.effect = Change(None, ALWAYS)
+        self.choices: list[Change] = []
+        self.observes: list[int] = []  # atoms
+        self.setters: dict[int, list[Change]] = {}  # by literal
+        self.cost_varies = False

@@ -1,0 +1,88 @@
+"""The arguments that commands share, and what is made from them."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from math import inf
+
+from regardless.cli.progress import Progress
+from regardless.core.budget import Budget
+from regardless.limits import Limits
+from regardless.pddl_problem import PddlProblem, read_file
+
+
+def add_task_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("domain", metavar="DOMAIN", help="the PDDL domain file")
+    parser.add_argument("problem", metavar="PROBLEM", help="the PDDL problem file")
+    parser.add_argument(
+        "--observability",
+        choices=["full", "partial"],
+        help="whether the agent sees the whole state (default: as the files suggest)",
+    )
+
+
+def add_plan_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("plan", metavar="PLAN", help="a plan file, as saved by 'solve -o'")
+
+
+def add_guarantee_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--guarantee",
+        choices=["strong", "strong-cyclic"],
+        default="strong-cyclic",
+        help="strong: a bounded number of steps; strong-cyclic (default): retries are allowed",
+    )
+    parser.add_argument(
+        "--unfair",
+        action="append",
+        default=[],
+        metavar="ACTION",
+        help="an action whose worst outcome may repeat for ever; may be given several times",
+    )
+
+
+def add_limit_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--time-limit", type=positive, metavar="SECONDS", help="give up after this long"
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=positive,
+        metavar="MB",
+        help="give up at this much memory (default: before the machine runs out)",
+    )
+
+
+def positive(text: str) -> float:
+    try:
+        if 0 < float(text) < inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"expected a positive number, not {text!r}")
+
+
+class Watched:
+    """`with Watched(args) as budget:` applies the limits given, and shows progress meanwhile."""
+
+    def __init__(self, args: Namespace) -> None:
+        seconds, memory = getattr(args, "time_limit", None), getattr(args, "memory_limit", None)
+        self.progress = Progress()
+        on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self.budget = Budget(
+            Limits(seconds=seconds, memory_mb=memory), self.progress.show if on_terminal else None
+        )
+
+    def __enter__(self) -> Budget:
+        return self.budget
+
+    def __exit__(self, *_: object) -> None:
+        self.progress.clear()
+
+
+def load_problem(args: Namespace, budget: Budget | None = None) -> PddlProblem:
+    """The task named by `add_task_arguments`. Its warnings are printed."""
+    domain, problem = read_file(args.domain), read_file(args.problem)
+    task = PddlProblem(domain, problem, args.observability, budget)
+    for warning in task.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    return task

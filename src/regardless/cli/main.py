@@ -1,0 +1,96 @@
+"""Picks the command, and turns whatever it raises into a message and an exit code."""
+
+import argparse
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from regardless.cli.exits import BAD_INPUT, CLOSED_PIPE, GAVE_UP, INTERRUPTED, NO_PLAN
+from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan
+from regardless.version import VERSION
+
+# Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported when used.
+COMMANDS = {
+    "solve": "find a plan that reaches the goal whatever happens, or prove that there is none",
+    "check": "verify a saved plan",
+}
+
+
+def run() -> NoReturn:
+    """The whole life of the process, which need not spend time on tidying its memory."""
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    os._exit(main(sys.argv[1:]))
+
+
+def main(argv: list[str]) -> int:
+    try:
+        code = _dispatch(argv)
+        print(end="", flush=True)
+        return code
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except MemoryError:
+        return _fail("gave up: the machine is out of memory", GAVE_UP)
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except OSError as error:
+        where = error.filename or "cannot write the output"
+        return _fail(f"error: {where}: {error.strerror or error}", BAD_INPUT)
+
+
+def _dispatch(argv: list[str]) -> int:
+    try:
+        args = _parse(argv)
+        return int(args.run(args))
+    except SystemExit as stop:  # from argparse
+        return int(stop.code or 0)
+    except BadProblem as error:
+        return _fail(f"error: {error}", BAD_INPUT)
+    except GaveUp as error:
+        return _fail(str(error), GAVE_UP)
+    except NoPlan as error:
+        print(error)
+        return NO_PLAN
+    except InvalidPlan as error:
+        print(f"The plan fails: {error}", *error.run, sep="\n  ")
+        return NO_PLAN
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    if argv and argv[0] in COMMANDS:
+        command = import_module(f"regardless.cli.{argv[0]}")
+        description = COMMANDS[argv[0]].capitalize() + "."
+        parser = argparse.ArgumentParser(f"regardless {argv[0]}", description=description)
+        command.add_arguments(parser)
+        parser.set_defaults(run=command.run)
+        return parser.parse_args(argv[1:])
+    parser = argparse.ArgumentParser(
+        "regardless",
+        description="Plans that reach the goal whatever happens: verified, or proved not to exist.",
+        epilog="Run 'regardless COMMAND --help' for a command's options.",
+    )
+    parser.add_argument("--version", action="version", version=_version())
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(argv)
+    parser.error("the command goes first")
+
+
+def _version() -> str:
+    engine = import_module("regardless.core.budget")
+    compiled = not str(engine.__file__).endswith(".py")
+    return f"regardless {VERSION} ({'compiled' if compiled else 'interpreted, and much slower'})"
+
+
+def _fail(message: str, code: int) -> int:
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        pass  # The exit code is all that is left to tell it by.
+    return code

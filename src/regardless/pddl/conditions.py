@@ -1,0 +1,173 @@
+"""Reads terms, atoms and conditions, and checks each name as it goes."""
+
+from typing import Final, final
+
+from regardless.errors import BadProblem
+from regardless.pddl.messages import suggestion
+from regardless.pddl.model import Atom, Equal, Formula, Junction, Not, Quantified, Variable
+from regardless.pddl.source import Source
+from regardless.pddl.vocabulary import DERIVED, INITIAL, SET, TESTED, Symbol, Vocabulary
+
+MOST_LEVELS: Final = 200
+"""How deep a condition or an effect may be. Later stages rely on this to recurse safely."""
+
+CONNECTIVES: Final = "and or not imply forall exists when oneof probabilistic increase unknown"
+
+
+@final
+class Conditions:
+    def __init__(self, source: Source, vocabulary: Vocabulary, in_domain: bool) -> None:
+        self.source = source
+        self.vocabulary = vocabulary
+        self.universe = vocabulary.universe
+        self.in_domain = in_domain
+        self.scope: dict[str, Variable] = {}
+
+    def formula(self, at: int, depth: int = 0) -> Formula:
+        source = self.source
+        keyword = self.keyword(at, depth, "a condition")
+        depth += 1
+        if keyword == "":
+            return self.atom(at, TESTED)
+        if keyword == "and" or keyword == "or":
+            parts = [self.formula(part, depth) for part in source.flattened(at, keyword)]
+            return Junction(keyword == "and", parts)
+        if keyword == "not":
+            return Not(self.formula(source.exactly(at, 1, "(not CONDITION)")[0], depth))
+        if keyword == ")":
+            return Junction(True, [])
+        if keyword == "=":
+            left, right = source.exactly(at, 2, "(= TERM TERM)")
+            if source.is_list(left) or source.is_list(right):
+                raise source.unsupported(at + 1, "numeric conditions")
+            return Equal(self.term(left), self.term(right))
+        if keyword == "imply" or keyword == "implies":
+            left, right = source.exactly(at, 2, "(imply CONDITION CONDITION)")
+            premise = self.formula(left, depth)
+            return Junction(False, [Not(premise), self.formula(right, depth)])
+        if keyword == "forall" or keyword == "exists":
+            left, right = source.exactly(at, 2, f"({keyword} (VARIABLES) CONDITION)")
+            outer = self.scope
+            variables = self.bind(source.items(left))
+            body = self.formula(right, depth)
+            self.scope = outer
+            return Quantified(keyword == "forall", variables, body)
+        if keyword in ("<", ">", "<=", ">="):
+            raise source.unsupported(at + 1, "numeric conditions")
+        if keyword == "preference":
+            raise source.unsupported(at + 1, "preferences")
+        if keyword in ("oneof", "when", "probabilistic", "increase"):
+            hint = {"oneof": "; did you mean 'or'?", "when": "; did you mean 'imply'?"}
+            message = f"'{keyword}' makes an effect, not a condition{hint.get(keyword, '')}"
+            raise source.error(at + 1, message)
+        return self.atom(at, TESTED)
+
+    def keyword(self, at: int, depth: int, what: str) -> str:
+        """The head of this list, or nothing for an atom, whose predicate may be named `when`."""
+        source = self.source
+        if not source.is_list(at):
+            raise source.expected(at, f"{what} in parentheses")
+        if depth > MOST_LEVELS:
+            raise source.error(at, f"this is nested deeper than the limit of {MOST_LEVELS} levels")
+        head = source.tokens[at + 1]
+        if head == "(":
+            raise source.error(at, f"expected {what}, but found '(('; is an 'and' missing?")
+        symbol = self.vocabulary.predicates.get(head)
+        if symbol is not None and source.tokens[source.after[at] - 2] != ")":
+            return ""
+        return head
+
+    def bind(self, items: list[int]) -> list[Variable]:
+        """Opens a scope. The caller closes it, by putting back the one before."""
+        variables = self.universe.variables(self.source, items)
+        inner: dict[str, Variable] = {}
+        for variable in variables:
+            if variable.name in inner:
+                at = [item for item in items if self.source.tokens[item] == variable.name][1]
+                raise self.source.error(at, f"the variable '{variable.name}' is listed twice")
+            inner[variable.name] = variable
+        self.source.budget.spend(len(self.scope))
+        self.scope = self.scope | inner
+        return variables
+
+    def atom(self, at: int, use: int) -> Atom:
+        source = self.source
+        if not source.is_list(at):
+            raise source.expected(at, "an atom in parentheses")
+        symbol = self.vocabulary.predicate(source, at + 1, source.after[at] - at - 3)
+        atom = self.apply(symbol, at)
+        if symbol.uses & DERIVED and use & (SET | INITIAL):
+            setter = "an action" if use == SET else ":init"
+            raise source.error(at + 1, f"'{symbol.name}' is derived, so {setter} cannot set it")
+        symbol.uses |= use
+        if not self.in_domain:
+            self.vocabulary.check_fact(source, at, atom, symbol)
+        return atom
+
+    def function(self, at: int) -> Atom:
+        name = self.source.word(at + 1, "a function")
+        functions = self.vocabulary.functions
+        if name in ("+", "-", "*", "/"):
+            raise self.source.unsupported(at + 1, "numeric expressions")
+        if name not in functions:
+            hint = suggestion(name, functions)
+            raise self.source.error(at + 1, f"undeclared function '{name}'{hint}")
+        return self.apply(functions[name], at)
+
+    def apply(self, symbol: Symbol, at: int) -> Atom:
+        source = self.source
+        count = source.after[at] - at - 3
+        source.budget.spend(20 + 10 * count)
+        for index in range(count):
+            if source.is_list(at + 2 + index):
+                raise self._nested(symbol, at, at + 2 + index)
+        if count != len(symbol.slots):
+            raise self.wrong_arity(symbol, at, count)
+        terms = [self.term(at + 2 + index) for index in range(count)]
+        if self.in_domain:
+            for index, term in enumerate(terms):
+                variable = self.scope.get(term)
+                if variable is None:
+                    symbol.slots[index].used_objects.add(term)
+                else:
+                    for kind in variable.types:
+                        symbol.slots[index].used_types.add(kind)
+        return Atom(symbol.name, tuple(terms))
+
+    def term(self, at: int) -> str:
+        source = self.source
+        name = source.tokens[at]
+        if name in self.scope or name in self.universe.constants:
+            return name
+        objects = self.universe.written_type
+        if name not in objects:
+            if name.startswith("?"):
+                raise source.error(at, f"unbound variable '{name}'{suggestion(name, self.scope)}")
+            if name == "-":
+                raise source.error(at, "a type cannot be given here, only where names are declared")
+            hint = suggestion(name, list(self.scope) + list(objects))
+            raise source.error(at, f"undeclared object '{name}'{hint}")
+        if self.in_domain:
+            slip = "the domain uses an object that only the problem declares"
+            self.vocabulary.warnings.add(source, at, slip, name)
+        return name
+
+    def _nested(self, symbol: Symbol, at: int, inner: int) -> BadProblem:
+        source = self.source
+        if symbol.name == "at" and source.tokens[at + 2].replace(".", "").isdigit():
+            return source.unsupported(at + 1, "timed initial literals")
+        if symbol.declared:
+            message = f"the arguments of '{symbol.name}' cannot be lists; is a ')' missing?"
+            return source.error(inner, message)
+        if symbol.name in CONNECTIVES.split():
+            return source.error(at + 1, f"expected an atom, but found '{symbol.name}'")
+        hint = suggestion(symbol.name, CONNECTIVES.split())
+        return source.error(at + 1, f"unknown keyword '{symbol.name}' is not supported{hint}")
+
+    def wrong_arity(self, symbol: Symbol, at: int, count: int) -> BadProblem:
+        arity = len(symbol.slots)
+        takes = "takes" if symbol.declared else "is undeclared, and was first used with"
+        message = f"'{symbol.name}' {takes} {arity} argument{'' if arity == 1 else 's'}"
+        if "-" in self.source.tokens[at : at + count + 2]:
+            return self.source.error(at + 1, f"{message}, and types cannot be given here")
+        return self.source.error(at + 1, f"{message}, but has {count} here")

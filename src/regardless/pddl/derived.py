@@ -1,0 +1,68 @@
+"""Reads the rules of derived predicates, and sorts them into strata."""
+
+from regardless.pddl.conditions import Conditions
+from regardless.pddl.model import Atom, Derivation, Formula, Junction, Not, Quantified
+from regardless.pddl.source import Source
+from regardless.pddl.vocabulary import DERIVED
+
+
+def read_derivations(conditions: Conditions, sections: list[int]) -> list[Derivation]:
+    rules = [_rule(conditions, at) for at in sections]
+    _stratify(conditions.source, sections, rules)
+    return rules
+
+
+def _rule(conditions: Conditions, at: int) -> Derivation:
+    source = conditions.source
+    head, body = source.exactly(at, 2, "(:derived (PREDICATE VARIABLES) CONDITION)")
+    parameters = conditions.bind(source.items(head)[1:])
+    symbol = conditions.vocabulary.predicate(source, head + 1, len(parameters))
+    if len(symbol.slots) != len(parameters):
+        raise conditions.wrong_arity(symbol, head, len(parameters))
+    symbol.uses |= DERIVED
+    rule = Derivation(symbol.name, parameters, conditions.formula(body), 0)
+    conditions.scope = {}
+    return rule
+
+
+def _stratify(source: Source, sections: list[int], rules: list[Derivation]) -> None:
+    """Raises each predicate above those it negates. Only a cycle can do so without end."""
+    strata = {rule.predicate: 0 for rule in rules}
+    readers: dict[str, list[tuple[int, bool]]] = {name: [] for name in strata}
+    negations = 0
+    for index, rule in enumerate(rules):
+        for name, negated in _reads(rule.body):
+            if name in readers:
+                readers[name].append((index, negated))
+                negations += negated
+    pending = list(strata)[::-1]
+    while pending:
+        name = pending.pop()
+        for index, negated in readers[name]:
+            source.budget.spend(20)
+            reader = rules[index].predicate
+            least = strata[name] + negated
+            if least > negations:
+                message = f"'{reader}' is derived from its own negation, or from such a predicate"
+                raise source.error(sections[index] + 3, message)
+            if strata[reader] < least:
+                strata[reader] = least
+                pending.append(reader)
+    for rule in rules:
+        rule.stratum = strata[rule.predicate]
+
+
+def _reads(body: Formula) -> list[tuple[str, bool]]:
+    found: list[tuple[str, bool]] = []
+    pending = [(body, False)]
+    while pending:
+        formula, negated = pending.pop()
+        if isinstance(formula, Atom):
+            found.append((formula.predicate, negated))
+        elif isinstance(formula, Not):
+            pending.append((formula.part, not negated))
+        elif isinstance(formula, Junction):
+            pending.extend([(part, negated) for part in formula.parts])
+        elif isinstance(formula, Quantified):
+            pending.append((formula.body, negated))
+    return found

@@ -1,0 +1,126 @@
+"""Reads :init: facts, the values of functions, and what is uncertain at the start."""
+
+from typing import final
+
+from regardless.pddl.conditions import Conditions
+from regardless.pddl.metric import Metric
+from regardless.pddl.model import Atom, Formula, Junction, Model, Not
+from regardless.pddl.numbers import chances
+from regardless.pddl.vocabulary import INITIAL
+
+Key = tuple[str, tuple[str, ...]]
+
+
+@final
+class Initial:
+    def __init__(self, conditions: Conditions, metric: Metric, model: Model) -> None:
+        self.conditions = conditions
+        self.source = conditions.source
+        self.metric = metric
+        self.model = model
+        self.true: dict[Key, Atom] = {}
+        self.false: dict[Key, Atom] = {}
+        self.open: dict[Key, Atom] = {}
+
+    def read(self, items: list[int]) -> None:
+        for item in items:
+            for at in self.source.flattened(item, "and"):
+                self._entry(at)
+        model = self.model
+        model.facts = list(self.true.values())
+        model.uncertain = [atom for key, atom in self.open.items() if key not in self.true]
+        model.constraints.extend(
+            [Not(atom) for key, atom in self.false.items() if key in self.open]
+        )
+
+    def _entry(self, at: int) -> None:
+        source = self.source
+        keyword = self.conditions.keyword(at, 0, "a fact")
+        if keyword == "not":
+            inner = source.exactly(at, 1, "(not ATOM)")[0]
+            if source.head(inner) in ("and", "or", "not"):
+                self.model.constraints.append(self._constraint(at, 0))
+            else:
+                self._fact(inner, self.false, self.true)
+        elif keyword == "=":
+            self.metric.initialise(self.conditions, at)
+        elif keyword == "unknown":
+            self._constraint(source.exactly(at, 1, "(unknown ATOM)")[0], 0)
+        elif keyword == "or" or keyword == "imply":
+            self.model.constraints.append(self._constraint(at, 0))
+        elif keyword == "oneof":
+            self._one_of(at)
+        elif keyword == "probabilistic":
+            outcomes, leftover = chances(source, at)
+            branches = [self._literals(part) for part, possible in outcomes if possible]
+            self._one_branch(branches + [[]] if leftover else branches)
+        elif keyword != ")":
+            self._fact(at, self.true, self.false)
+
+    def _fact(self, at: int, side: dict[Key, Atom], opposite: dict[Key, Atom]) -> None:
+        atom = self.conditions.atom(at, INITIAL)
+        key = _key(atom)
+        if opposite and key in opposite:
+            name = " ".join((atom.predicate, *atom.terms))
+            raise self.source.error(at, f"({name}) is both true and false at the start")
+        side[key] = atom
+
+    def _constraint(self, at: int, depth: int) -> Formula:
+        source = self.source
+        keyword = self.conditions.keyword(at, depth, "a fact")
+        if keyword == "and" or keyword == "or":
+            parts = [self._constraint(part, depth + 1) for part in source.flattened(at, keyword)]
+            return Junction(keyword == "and", parts)
+        if keyword == "not":
+            return Not(self._constraint(source.exactly(at, 1, "(not ATOM)")[0], depth + 1))
+        if keyword == "imply":
+            left, right = source.exactly(at, 2, "(imply CONDITION CONDITION)")
+            premise = self._constraint(left, depth + 1)
+            return Junction(False, [Not(premise), self._constraint(right, depth + 1)])
+        return self._open_atom(at)
+
+    def _open_atom(self, at: int) -> Atom:
+        atom = self.conditions.atom(at, INITIAL)
+        return self.open.setdefault(_key(atom), atom)
+
+    def _literals(self, at: int) -> list[tuple[Atom, bool]]:
+        source = self.source
+        literals: list[tuple[Atom, bool]] = []
+        for part in source.flattened(at, "and"):
+            if source.head(part) == "not":
+                literals.append((self._open_atom(source.exactly(part, 1, "(not ATOM)")[0]), False))
+            elif not source.is_empty(part):
+                literals.append((self._open_atom(part), True))
+        return literals
+
+    def _one_of(self, at: int) -> None:
+        branches = [self._literals(part) for part in self.source.arguments(at)]
+        if not branches:
+            raise self.source.error(at + 1, "'oneof' needs at least one case")
+        if any(len(branch) != 1 for branch in branches):
+            self._one_branch(branches)
+            return
+        literals = list(dict.fromkeys([branch[0] for branch in branches]))
+        says_nothing = len(literals) == 2 and literals[0][0] is literals[1][0]
+        if not says_nothing:
+            self.model.exactly_one.append([_literal(atom, value) for atom, value in literals])
+
+    def _one_branch(self, branches: list[list[tuple[Atom, bool]]]) -> None:
+        """One branch holds, and the atoms that only other branches name are false."""
+        denials = {atom: Not(atom) for branch in branches for atom, _ in branch}
+        cases: list[Formula] = []
+        for branch in branches:
+            self.source.budget.spend(5 * len(denials))
+            named = {atom for atom, _ in branch}
+            parts = [_literal(atom, value) for atom, value in branch]
+            parts.extend([denial for atom, denial in denials.items() if atom not in named])
+            cases.append(Junction(True, parts))
+        self.model.constraints.append(Junction(False, cases))
+
+
+def _key(atom: Atom) -> Key:
+    return atom.predicate, atom.terms
+
+
+def _literal(atom: Atom, value: bool) -> Formula:
+    return atom if value else Not(atom)

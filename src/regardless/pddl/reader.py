@@ -1,0 +1,71 @@
+"""A domain and a problem, read together into a checked model.
+
+Declarations come first, from both files, so the order of sections does not matter. The domain's
+actions come before the problem's facts, whose types are judged by how the actions use them.
+"""
+
+from regardless.pddl.actions import Actions
+from regardless.pddl.conditions import Conditions
+from regardless.pddl.derived import read_derivations
+from regardless.pddl.initial import Initial
+from regardless.pddl.metric import Metric
+from regardless.pddl.model import Formula, Model
+from regardless.pddl.sections import Sections
+from regardless.pddl.source import Source
+from regardless.pddl.universe import Universe
+from regardless.pddl.vocabulary import Vocabulary
+from regardless.pddl.warnings import Warnings
+
+
+def read_model(domain_source: Source, problem_source: Source) -> Model:
+    domain = Sections(domain_source, "domain")
+    problem = Sections(problem_source, "problem")
+    warnings = Warnings()
+    _check_domain_name(domain, problem, warnings)
+    universe = Universe(domain, problem, warnings)
+    vocabulary = Vocabulary(domain, universe, warnings)
+    model = Model()
+    metric = Metric(problem, model, warnings)
+
+    in_domain = Conditions(domain_source, vocabulary, True)
+    model.derivations = read_derivations(in_domain, domain.each(":derived"))
+    actions = Actions(in_domain, metric)
+    model.schemas = [actions.schema(at) for at in domain.each(":action")]
+
+    in_problem = Conditions(problem_source, vocabulary, False)
+    Initial(in_problem, metric, model).read(problem.contents(":init"))
+    model.goal = _goal(problem, in_problem)
+    metric.check_total(in_problem)
+    vocabulary.check_undeclared()
+
+    model.domain_name = domain.name
+    model.problem_name = problem.name
+    model.members = {kind: list(members) for kind, members in universe.members.items()}
+    model.arities = {name: len(symbol.slots) for name, symbol in vocabulary.predicates.items()}
+    senses = any(schema.observes for schema in model.schemas)
+    model.partial = senses or bool(model.uncertain or model.constraints or model.exactly_one)
+    model.warnings = warnings.lines()
+    return model
+
+
+def _check_domain_name(domain: Sections, problem: Sections, warnings: Warnings) -> None:
+    source = problem.source
+    for at in problem.contents(":domain"):
+        name = source.word(at, "the name of a domain")
+        if name != domain.name:
+            slip = f"the problem is for the domain '{name}', but this domain is '{domain.name}'"
+            warnings.add(source, at, slip)
+            return
+
+
+def _goal(problem: Sections, conditions: Conditions) -> Formula:
+    source = problem.source
+    section = problem.single(":goal")
+    if section is None:
+        raise source.error(problem.define, "the problem has no :goal")
+    parts = source.arguments(section)
+    if not parts:
+        raise source.error(section, "the :goal is empty")
+    if len(parts) > 1:
+        raise source.error(parts[1], ":goal takes one condition; join several with 'and'")
+    return conditions.formula(parts[0])

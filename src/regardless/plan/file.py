@@ -1,0 +1,172 @@
+"""The plan file, format 1: a finite-state controller as JSON, with one step on each line."""
+
+import json
+import os
+from math import inf
+from typing import Any
+
+from regardless.errors import BadProblem
+from regardless.plan.model import Branch, Plan, Step
+from regardless.plan.values import Names, decode, encode
+
+FORMAT = 1
+
+
+def plan_to_json(plan: Plan) -> str:
+    """The text of the plan's file. Equal plans give equal bytes."""
+    is_pddl = plan.tests == "literals"
+
+    def values(items: tuple[Any, ...]) -> Any:
+        return items if is_pddl else [encode(item) for item in items]
+
+    def branches(then: tuple[Branch, ...]) -> list[dict[str, Any]]:
+        return [{"if": values(branch.test), "goto": branch.goto} for branch in then]
+
+    head: dict[str, Any] = {"format": FORMAT, "guarantee": plan.guarantee}
+    head["unfair"] = values(plan.unfair)
+    if not is_pddl:
+        head["tests"] = plan.tests
+    for name, bound in ("worst_case", plan.worst_case), ("cost", plan.cost):
+        head[name] = None if bound == inf else bound
+    head["trusted"] = values(plan.trusted)
+    lines = [json.dumps(head)[:-1] + ","]
+    lines.append(f' "start": {json.dumps(branches(plan.entry))},')
+    steps = []
+    for step in plan.steps:
+        fields = {"do": encode(step.action)}
+        if step.when is not None:
+            fields["when"] = values(step.when)
+        fields["then"] = branches(step.then)
+        steps.append("\n  " + json.dumps(fields))
+    return "\n".join(lines) + '\n "steps": [' + ",".join(steps) + "]}\n"
+
+
+def save_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
+    """Write the plan's file. An older file there is replaced whole, or not at all."""
+    text = plan_to_json(plan)
+    target = os.path.realpath(path)
+    scratch = f"{target}.{os.getpid()}.tmp"
+    try:
+        with open(scratch, "w", encoding="ascii", newline="\n") as file:
+            file.write(text)
+        os.replace(scratch, target)
+    finally:
+        if os.path.exists(scratch):
+            os.remove(scratch)
+
+
+def load_plan(path: str | os.PathLike[str]) -> Plan:
+    """Read a plan file. What it says of itself is a claim until `verify` has checked it."""
+    try:
+        with open(path, "rb") as file:
+            content = file.read()
+    except OSError as error:
+        raise BadProblem(f"{os.fspath(path)}: cannot read the plan: {error.strerror}") from None
+    return plan_from_json(content, os.fspath(path))
+
+
+def plan_from_json(text: str | bytes, source: str = "plan") -> Plan:
+    """Read the text of a plan file. Errors name `source`, and the place of the damage."""
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{source}:{error.lineno}:{error.colno}"
+        raise BadProblem(f"{place}: not a plan file, or a damaged one: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadProblem(f"{source}: not a plan file, or a damaged one: {error}") from None
+    if not isinstance(document, dict) or "format" not in document:
+        raise BadProblem(f'{source}: not a plan file: it has no "format"')
+    version = document["format"]
+    if type(version) in (int, float) and version > FORMAT:
+        raise BadProblem(
+            f"{source}: this plan has format {version}, and this version of regardless reads "
+            f"only format {FORMAT}. Upgrade regardless, or solve the task again"
+        )
+    reader = _Reader()
+    try:
+        return reader.plan(document)
+    except (ValueError, RecursionError) as error:
+        raise BadProblem(f"{source}: damaged plan file: {reader.place}{error}") from None
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.place = ""
+        self.size = 0
+        self.is_pddl = True
+        self.names = Names()
+
+    def plan(self, document: dict[str, Any]) -> Plan:
+        _choice(document, "format", FORMAT)
+        guarantee = _choice(document, "guarantee", "strong", "strong-cyclic")
+        tests = _choice({"tests": "literals"} | document, "tests", "literals", "states", "percepts")
+        self.is_pddl = tests == "literals"
+        document = {"unfair": [], "trusted": []} | document
+        steps = _list(document, "steps")
+        self.size = len(steps)
+        unfair = tuple(decode(name) for name in _list(document, "unfair"))
+        if self.is_pddl and not all(isinstance(name, str) for name in unfair):
+            raise ValueError('"unfair" must list the names of actions')
+        plan = Plan(self.branches(document, "start"), (), tests, guarantee=guarantee, unfair=unfair)
+        plan.trusted = self.values(document, "trusted")
+        plan.worst_case, plan.cost = _bound(document, "worst_case"), _bound(document, "cost")
+        plan.steps = [self.step(number, fields) for number, fields in enumerate(steps)]
+        return plan
+
+    def step(self, number: int, fields: Any) -> Step:
+        self.place = f"in step {number}, "
+        action = _field(fields, "do")
+        action = self.names.action(action) if self.is_pddl else decode(action)
+        when = None if fields.get("when") is None else self.values(fields, "when")
+        return Step(action, when, self.branches(fields, "then"))
+
+    def branches(self, fields: Any, name: str) -> tuple[Branch, ...]:
+        branches = []
+        for branch in _list(fields, name):
+            goto = _field(branch, "goto")
+            if goto is not None and (type(goto) is not int or not 0 <= goto < self.size):
+                raise ValueError(f'"goto" is {_shown(goto)}, but there is no such step')
+            branches.append(Branch(self.values(branch, "if"), goto))
+        return tuple(branches)
+
+    def values(self, fields: Any, name: str) -> tuple[Any, ...]:
+        try:
+            return tuple(
+                map(self.names.__getitem__ if self.is_pddl else decode, _list(fields, name))
+            )
+        except TypeError:
+            raise ValueError(f'"{name}" must be a list of texts, such as "(at a)"') from None
+
+
+def _field(fields: Any, name: str) -> Any:
+    if not isinstance(fields, dict):
+        raise ValueError(f'expected an object with "{name}", and found {_shown(fields)}')
+    if name not in fields:
+        raise ValueError(f'"{name}" is missing')
+    return fields[name]
+
+
+def _list(fields: Any, name: str) -> list[Any]:
+    value = _field(fields, name)
+    if not isinstance(value, list):
+        raise ValueError(f'"{name}" must be a list, and is {_shown(value)}')
+    return value
+
+
+def _choice(fields: Any, name: str, *allowed: Any) -> Any:
+    value = _field(fields, name)
+    if value not in allowed or value is True:
+        raise ValueError(f'"{name}" is {_shown(value)}, not {" or ".join(map(_shown, allowed))}')
+    return value
+
+
+def _bound(fields: dict[str, Any], name: str) -> float:
+    value = fields.get(name)
+    if value is not None and (type(value) not in (int, float) or not value >= 0):
+        raise ValueError(f'"{name}" is {_shown(value)}, not a number of at least 0')
+    return inf if value is None else value
+
+
+def _shown(value: Any) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 40 else text[:37] + "..."

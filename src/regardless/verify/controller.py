@@ -1,0 +1,47 @@
+"""A PDDL plan with its names resolved, and what a proof finds out about it."""
+
+from typing import Final, final
+
+from regardless.errors import BadProblem
+from regardless.plan.model import Branch, Plan
+from regardless.verify.instance import Instance
+from regardless.verify.terms import Condition
+
+STOP: Final = -1
+
+
+@final
+class Fork:
+    """A list of branches: the first test that holds gives the target."""
+
+    def __init__(self, instance: Instance, branches: tuple[Branch, ...], size: int) -> None:
+        self.tests = [instance.conjunction(branch.test) for branch in branches]
+        self.targets: list[int] = []
+        for branch in branches:
+            target = branch.goto
+            if target is not None and not 0 <= target < size:
+                raise BadProblem(f"the plan goes to step {target}, which it does not have")
+            self.targets.append(STOP if target is None else target)
+
+
+@final
+class Controller:
+    def __init__(self, instance: Instance, plan: Plan) -> None:
+        if plan.tests != "literals":
+            raise BadProblem("this plan is for a Python problem, and not for a PDDL task")
+        unfair = {str(name).lower() for name in plan.unfair}
+        for name in sorted(unfair - {schema.name for schema in instance.model.schemas}):
+            raise BadProblem(f"the plan calls '{name}' unfair, but the domain has no such action")
+        size = len(plan.steps)
+        self.instance = instance
+        self.entry = Fork(instance, plan.entry, size)
+        self.actions = [instance.action(step.action) for step in plan.steps]
+        self.forks = [Fork(instance, step.then, size) for step in plan.steps]
+        self.whens = [instance.conjunction(step.when or ()) for step in plan.steps]
+        self.is_policy = all(step.when is not None for step in plan.steps)
+        self.is_unfair = [action.schema in unfair for action in self.actions]
+        self.claims_strong = plan.guarantee == "strong"
+
+    def needs(self, target: int) -> Condition:
+        """What must hold on going to this target."""
+        return self.instance.goal if target == STOP else self.whens[target]

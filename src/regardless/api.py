@@ -2,6 +2,7 @@
 
 from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan, OffPlan
 from regardless.limits import Limits
+from regardless.pddl_problem import PddlProblem, load_pddl, parse_pddl
 from regardless.plan.model import Plan
 from regardless.stats import Stats
 
@@ -12,6 +13,9 @@ __all__ = [
     "Limits",
     "NoPlan",
     "OffPlan",
+    "PddlProblem",
     "Plan",
     "Stats",
+    "load_pddl",
+    "parse_pddl",
 ]

@@ -19,12 +19,20 @@ COMMANDS = {
 
 
 def run() -> NoReturn:
-    """The whole life of the process, which need not spend time on tidying its memory."""
-    gc.disable()
+    """The whole life of the process."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    os._exit(main(sys.argv[1:]))
+    argv = sys.argv[1:]
+    if argv[:1] in (["solve"], ["check"]):
+        # These keep nearly all that they allocate and start nothing, so tidying only costs time.
+        gc.disable()
+        os._exit(main(argv))
+    code = main(argv)
+    if code in (BAD_INPUT, CLOSED_PIPE):
+        # Or Python would try again to write what could not be written, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(code)
 
 
 def main(argv: list[str]) -> int:

@@ -1,0 +1,79 @@
+"""`regardless solve`: from two PDDL files to a verified plan, or a proof that there is none."""
+
+from argparse import ArgumentParser, Namespace
+from math import inf
+
+from regardless.cli import common
+from regardless.cli.exits import GAVE_UP, NO_PLAN, OK
+from regardless.errors import GaveUp, NoPlan
+from regardless.files import check_writable
+from regardless.plan.model import Plan
+from regardless.stats import Stats
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_task_arguments(parser)
+    common.add_guarantee_arguments(parser)
+    parser.add_argument(
+        "--optimal", action="store_true", help="with a strong guarantee, the least worst-case cost"
+    )
+    common.add_limit_arguments(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="save the plan, as JSON")
+    parser.add_argument(
+        "--json", action="store_true", help="print the verdict and statistics as one JSON object"
+    )
+
+
+def run(args: Namespace) -> int:
+    if args.output is not None:
+        check_writable(args.output, (args.domain, args.problem))
+    try:
+        plan = _solve(args)
+    except NoPlan as proof:
+        if not args.json:
+            raise
+        _print_json(proof.stats, verdict="none", guarantee=args.guarantee, message=str(proof))
+        return NO_PLAN
+    except GaveUp as stop:
+        if not args.json:
+            raise
+        _print_json(stop.stats, verdict="gave-up", limit=stop.limit, message=str(stop))
+        return GAVE_UP
+    if args.output is not None:
+        from regardless.plan.file import save_plan
+
+        save_plan(plan, args.output)
+    if args.json:
+        _print_json(plan.stats, verdict="plan", **_facts(plan))
+    else:
+        from regardless.plan.text import plan_text, summary_line
+
+        print(plan_text(plan), summary_line(plan), sep="\n\n")
+    return OK
+
+
+def _solve(args: Namespace) -> Plan:
+    with common.Watched(args) as budget:
+        problem = common.load_problem(args, budget)
+        from regardless.pddl_solver import solve_pddl
+
+        unfair = problem.action_names(args.unfair)
+        plan: Plan = solve_pddl(problem, args.guarantee, args.optimal, unfair, budget)
+        return plan
+
+
+def _facts(plan: Plan) -> dict[str, object]:
+    return {
+        "guarantee": plan.guarantee,
+        "worst_case": None if plan.worst_case == inf else plan.worst_case,
+        "cost": None if plan.cost == inf else plan.cost,
+        "steps": len(plan.steps),
+        "trusted": plan.trusted,
+        "unfair": plan.unfair,
+    }
+
+
+def _print_json(stats: Stats, **fields: object) -> None:
+    import json
+
+    print(json.dumps({**fields, "stats": stats._asdict()}))

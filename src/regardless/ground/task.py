@@ -9,7 +9,7 @@ Atoms that never change are gone. Effects keep their tree, and choices are not m
 from typing import final
 
 from librt.vecs import vec
-from mypy_extensions import i32, i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 
 @final
@@ -18,12 +18,13 @@ class Effect:
     """If `condition` held before the action: set `literals`, pay `cost`, and go on to `parts`.
 
     Nature picks one of the parts if `is_choice`; otherwise all apply. Adds win over deletes.
+    A large effect that many actions have in common is stored once, and has a number in `shared`.
     """
 
     def __init__(
         self,
-        condition: vec[i32],
-        literals: vec[i32],
+        condition: vec[i64],
+        literals: vec[i64],
         parts: "vec[Effect]",
         is_choice: bool,
         cost: float,
@@ -33,6 +34,7 @@ class Effect:
         self.parts = parts
         self.is_choice = is_choice
         self.cost = cost
+        self.shared: i64 = -1
 
 
 @final
@@ -43,10 +45,10 @@ class Action:
     def __init__(
         self,
         schema: i64,
-        arguments: vec[i32],
-        precondition: vec[i32],
+        arguments: vec[i64],
+        precondition: vec[i64],
         effect: Effect,
-        observes: vec[i32],
+        observes: vec[i64],
     ) -> None:
         self.schema = schema
         self.arguments = arguments
@@ -60,7 +62,7 @@ class Action:
 class Rule:
     """Atom `head` is true if `body` holds. A derived atom is true only if rules make it so."""
 
-    def __init__(self, head: i64, body: vec[i32]) -> None:
+    def __init__(self, head: i64, body: vec[i64]) -> None:
         self.head = head
         self.body = body
 
@@ -82,15 +84,20 @@ class Task:
         self.predicates = predicates
         self.schemas = schemas
         # A predicate and its arguments for each atom; empty for one that has no name.
-        self.atoms = vec[vec[i32]]()
+        self.atoms = vec[vec[i64]]()
         # Atoms below this number make up a state. The rest are derived.
         self.basic_count: i64 = 0
         self.strata = vec[Stratum]()
         self.actions = vec[Action]()
-        self.goal = vec[i32]()
+        self.goal = vec[i64]()
         # The atoms that are true at the start, and those that may be either.
-        self.initial = vec[i32]()
-        self.uncertain = vec[i32]()
+        self.initial = vec[i64]()
+        self.uncertain = vec[i64]()
+        # Literals that hold at the start, and groups of literals of which exactly one does.
+        self.constraints = vec[i64]()
+        self.exactly_one = vec[vec[i64]]()
+        # Effects have `shared` numbers below this.
+        self.shared_count: i64 = 0
 
     def atom_name(self, atom: i64) -> str:
         parts = self.atoms[atom]
@@ -104,5 +111,5 @@ class Task:
         action = self.actions[index]
         return self._phrase(self.schemas[action.schema], action.arguments)
 
-    def _phrase(self, head: str, arguments: vec[i32]) -> str:
+    def _phrase(self, head: str, arguments: vec[i64]) -> str:
         return "(" + " ".join([head] + [self.objects[index] for index in arguments]) + ")"

@@ -1,0 +1,53 @@
+"""States as bit sets: one bit for each atom, derived ones included, in signed 64-bit words."""
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+
+def word_count(bits: i64) -> i64:
+    return (bits + 63) >> 6
+
+
+def bit(index: i64) -> i64:
+    """The word with this bit alone, in a form that does not overflow when interpreted."""
+    return 1 << (index & 63) if index & 63 != 63 else -0x7FFFFFFFFFFFFFFF - 1
+
+
+def has(words: vec[i64], index: i64) -> bool:
+    return (words[index >> 6] >> (index & 63)) & 1 != 0
+
+
+def holds(state: vec[i64], literal: i64) -> bool:
+    return ((state[literal >> 7] >> ((literal >> 1) & 63)) ^ literal) & 1 != 0
+
+
+def all_hold(state: vec[i64], literals: vec[i64]) -> bool:
+    for literal in literals:
+        if not holds(state, literal):
+            return False
+    return True
+
+
+def assign(state: vec[i64], literal: i64) -> None:
+    if literal & 1:
+        state[literal >> 7] &= ~bit(literal >> 1)
+    else:
+        state[literal >> 7] |= bit(literal >> 1)
+
+
+def lowest_bit(word: i64) -> i64:
+    """The position of the lowest set bit of a word that is not zero."""
+    position: i64 = 0
+    if word & 0xFFFFFFFF == 0:
+        position = 32
+        word >>= 32
+    if word & 0xFFFF == 0:
+        position += 16
+        word >>= 16
+    if word & 0xFF == 0:
+        position += 8
+        word >>= 8
+    while word & 1 == 0:
+        position += 1
+        word >>= 1
+    return position

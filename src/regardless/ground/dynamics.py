@@ -1,0 +1,177 @@
+"""How the states of a ground task change. States are stored once, and known by number.
+
+An outcome is a pick at each choice that the state enables. They are visited like the readings of
+an odometer, so none is stored:
+
+    dynamics.first_outcome(state, action)
+    while True:
+        successor = dynamics.successor()
+        if not dynamics.next_outcome(): break
+"""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from regardless.core.budget import Budget
+from regardless.errors import BadProblem
+from regardless.ground.bits import all_hold, assign, word_count
+from regardless.ground.cubes import CubeIndex
+from regardless.ground.derived import Derived
+from regardless.ground.interner import Interner
+from regardless.ground.task import Effect, Task
+
+MOST_OUTCOMES: Final = 100_000
+
+
+@final
+class Dynamics:
+    def __init__(self, task: Task, budget: Budget) -> None:
+        self.task = task
+        self.budget = budget
+        self.derived = Derived(task, budget)
+        self.states = Interner()
+        self.scratch = vec[i64]([0] * word_count(len(task.atoms)))
+        self._preconditions: CubeIndex | None = None
+        # The present outcome: the effects that fire, each with the position in this list of the
+        # one around it, and those whose conditions fail. Items past the counts are stale.
+        self.fired = vec[Effect]()
+        self.enclosing = vec[i64]()
+        self.fired_count: i64 = 0
+        self.skipped = vec[Effect]()
+        self.skipped_count: i64 = 0
+        self.picks = vec[i64]()
+        self.pick_count: i64 = 0
+        self._widths = vec[i64]()
+        self._fixed: i64 = 0
+        self._action: i64 = 0
+        self._before = self.scratch[:]
+        for atom in task.initial:
+            assign(self.scratch, 2 * atom)
+        self.derived.derive(self.scratch)
+        self.start = self.store(self.scratch)
+
+    def state(self, number: i64) -> vec[i64]:
+        return self.states.keys[number]
+
+    def store(self, state: vec[i64]) -> i64:
+        known = len(self.states.keys)
+        number = self.states.intern(state, len(state))
+        if number == known:
+            self.budget.reach()
+        return number
+
+    def is_goal(self, number: i64) -> bool:
+        return all_hold(self.state(number), self.task.goal)
+
+    def applicable(self, state: vec[i64]) -> vec[i64]:
+        """The actions whose preconditions hold."""
+        index = self._preconditions
+        if index is None:
+            self._preconditions = index = CubeIndex(len(self.task.atoms), self.budget)
+            for action in self.task.actions:
+                index.add(action.precondition)
+        self.budget.expanded += 1
+        count = index.match(state)
+        return index.matches[:count]
+
+    def first_outcome(self, state: vec[i64], action: i64) -> None:
+        self._before = state
+        self._action = action
+        self._walk(0)
+        if self.pick_count > 1:
+            if self._outcome_count(self.task.actions[action].effect) > MOST_OUTCOMES:
+                raise BadProblem(
+                    f"{self.task.action_name(action)} has more outcomes that matter to the goal "
+                    f"than the limit of {MOST_OUTCOMES:,}; split it into actions with fewer choices"
+                )
+
+    def next_outcome(self) -> bool:
+        position = self.pick_count - 1
+        while position >= 0 and self.picks[position] + 1 == self._widths[position]:
+            position -= 1
+        if position < 0:
+            return False
+        self.picks[position] += 1
+        self._walk(position + 1)
+        return True
+
+    def outcome(self) -> vec[i64]:
+        """A name for the present outcome, for `replay`."""
+        return self.picks[: self.pick_count]
+
+    def replay(self, state: vec[i64], action: i64, picks: vec[i64]) -> None:
+        self._before = state
+        self._action = action
+        for position in range(len(picks)):
+            self.picks[position] = picks[position]
+        self._walk(len(picks))
+
+    def cost(self) -> float:
+        total = 0.0
+        for index in range(self.fired_count):
+            total += self.fired[index].cost
+        return total
+
+    def result(self) -> vec[i64]:
+        """The state after the present outcome, in a buffer that the next call overwrites."""
+        after = self.scratch
+        before = self._before
+        for index in range(len(after)):
+            after[index] = before[index]
+        for sign in range(1, -1, -1):
+            for index in range(self.fired_count):
+                for literal in self.fired[index].literals:
+                    if literal & 1 == sign:
+                        assign(after, literal)
+        self.derived.derive(after)
+        self.budget.generated += 1
+        self.budget.spend(40 + 3 * len(after) + 10 * self.fired_count + 4 * self.skipped_count)
+        return after
+
+    def successor(self) -> i64:
+        return self.store(self.result())
+
+    def _walk(self, fixed: i64) -> None:
+        """Keep the first `fixed` picks, and take the first branch of every later choice."""
+        self._fixed = fixed
+        self.fired_count = self.skipped_count = self.pick_count = 0
+        self._visit(self.task.actions[self._action].effect, -1)
+
+    def _visit(self, effect: Effect, enclosing: i64) -> None:
+        if not all_hold(self._before, effect.condition):
+            if self.skipped_count == len(self.skipped):
+                self.skipped = append(self.skipped, effect)
+            self.skipped[self.skipped_count] = effect
+            self.skipped_count += 1
+            return
+        position = self.fired_count
+        if position == len(self.fired):
+            self.fired = append(self.fired, effect)
+            self.enclosing = append(self.enclosing, 0)
+        self.fired[position] = effect
+        self.enclosing[position] = enclosing
+        self.fired_count += 1
+        if not effect.is_choice:
+            for part in effect.parts:
+                self._visit(part, position)
+            return
+        choice = self.pick_count
+        if choice == len(self.picks):
+            self.picks = append(self.picks, 0)
+            self._widths = append(self._widths, 0)
+        if choice >= self._fixed:
+            self.picks[choice] = 0
+        self._widths[choice] = len(effect.parts)
+        self.pick_count += 1
+        self._visit(effect.parts[self.picks[choice]], position)
+
+    def _outcome_count(self, effect: Effect) -> i64:
+        if not all_hold(self._before, effect.condition):
+            return 1
+        count: i64 = 0 if effect.is_choice else 1
+        for part in effect.parts:
+            inner = self._outcome_count(part)
+            count = min(count + inner if effect.is_choice else count * inner, MOST_OUTCOMES + 1)
+        return count

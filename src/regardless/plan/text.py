@@ -31,7 +31,7 @@ def plan_text(plan: Plan) -> str:
     )
 
 
-def summary_line(plan: Plan) -> str:
+def summary_line(plan: Plan, timed: bool = True) -> str:
     """The guarantee, the worst case or the actions trusted to succeed, the size and the time."""
     if plan.guarantee == "strong":
         promise = f"worst case {count(plan.worst_case, 'action')}"
@@ -43,7 +43,8 @@ def summary_line(plan: Plan) -> str:
             names = list(dict.fromkeys(map(_bare_name, names)))
         promise = f"trusts {_some(names) or 'retries'} to succeed in the end"
     size = count(len(plan.steps), "step")
-    return f"Verified {plan.guarantee} plan: {promise}; {size}; {plan.stats.seconds:.2f} s"
+    line = f"Verified {plan.guarantee} plan: {promise}; {size}"
+    return f"{line}; {plan.stats.seconds:.2f} s" if timed else line
 
 
 def _bare_name(action: str) -> str:

@@ -1,0 +1,39 @@
+"""`regardless export`: verify a saved plan, then write it for a person or for another tool."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from io import TextIOWrapper
+
+from regardless.cli import common
+from regardless.cli.exits import OK
+from regardless.export.formats import FORMATS, export_plan
+from regardless.files import check_writable, replace_file
+from regardless.plan.file import load_plan
+from regardless.verify.pddl import verify_plan
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_task_arguments(parser)
+    common.add_plan_argument(parser)
+    parser.add_argument("--to", required=True, choices=FORMATS, help="the format to write")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="the file to write (default: standard output)"
+    )
+    common.add_limit_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.output is not None:
+        check_writable(args.output, (args.domain, args.problem, args.plan))
+    with common.Watched(args) as budget:
+        problem = common.load_problem(args, budget)
+        plan = load_plan(args.plan)
+        verify_plan(problem.model, plan, budget)
+    text = export_plan(problem, plan, args.to)
+    if args.output is not None:
+        replace_file(args.output, text)
+    else:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # what each format's reader expects
+        print(text, end="")
+    return OK

@@ -1,0 +1,1 @@
+"""Plans as pictures, as pages, and in the formats that other tools read."""

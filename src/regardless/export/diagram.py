@@ -1,0 +1,85 @@
+"""A plan as labelled boxes and arrows: what the page, the pictures, dot and Mermaid all draw."""
+
+import re
+import textwrap
+from typing import Literal, NamedTuple
+
+from regardless.plan.flow import Flow
+from regardless.plan.model import Plan, Tests
+from regardless.plan.wording import Arm, condition, show
+
+LINE_WIDTH = 32
+MOST_LINES = 5
+
+Shape = Literal["start", "box", "goal", "junction"]
+Emphasis = Literal["plain", "loop", "bold", "faint"]
+
+# Neither XML nor Graphviz can carry these.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+class Node(NamedTuple):
+    name: str
+    label: str
+    shape: Shape = "box"
+    emphasis: Emphasis = "plain"
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    label: str = ""
+    emphasis: Emphasis = "plain"
+
+
+class Diagram(NamedTuple):
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+def node_name(step: int | None) -> str:
+    return "goal" if step is None else f"s{step}"
+
+
+def plan_diagram(plan: Plan) -> Diagram:
+    """Nodes come in reading order, and every edge leads to a later one unless it is a loop."""
+    flow = Flow(plan)
+    nodes = [Node("start", "start", "start")]
+    edges = [
+        Edge("start", node_name(arm.goto), label)
+        for arm, label in zip(flow.entry, arm_labels(flow.entry, plan.tests), strict=True)
+    ]
+    for step in flow.order:
+        nodes.append(Node(node_name(step), show(plan.steps[step].action)))
+        arms = flow.forks[step]
+        for arm, label in zip(arms, arm_labels(arms, plan.tests), strict=True):
+            emphasis: Emphasis = "loop" if flow.closes_loop(step, arm.goto) else "plain"
+            edges.append(Edge(node_name(step), node_name(arm.goto), label, emphasis))
+    return Diagram([*nodes, Node("goal", "goal", "goal")], edges)
+
+
+def arm_labels(arms: list[Arm], kind: Tests) -> list[str]:
+    if len(arms) == 1:
+        return [""]
+    labels = [condition(arm, kind) or "else" for arm in arms]
+    # The first test that passes wins, and a drawing has no order of its own.
+    if kind == "literals" and len(arms) > 2:
+        return [f"{number}. {label}" for number, label in enumerate(labels, 1)]
+    return labels
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def label_lines(label: str) -> list[str]:
+    """A label cut to fit a drawing. Lines break between atoms rather than inside them."""
+    limit = 4 * LINE_WIDTH
+    kept = printable(label[: limit * MOST_LINES])
+    if len(kept) <= LINE_WIDTH:
+        return kept.splitlines()
+    glued = re.sub(r"(not )?\([^()]*\)", lambda atom: atom[0].replace(" ", "\0"), kept)
+    lines = textwrap.wrap(glued, LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 1 :] = ["…"]
+    return [line[:limit].replace("\0", " ") + "…" * (len(line) > limit) for line in lines]

@@ -1,0 +1,71 @@
+"""A plan as PRP's readable policy: rules, of which the first that matches wins."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from regardless.errors import BadProblem
+from regardless.plan.model import Plan
+from regardless.plan.wording import split_literal
+from regardless.verify.instance import Instance
+from regardless.verify.terms import Condition
+
+MOST_GOAL_CASES = 10_000
+
+
+def prp_text(instance: Instance, plan: Plan) -> str:
+    rules = [_rule(map(instance.literal_name, case), "goal", 0) for case in _cases(instance.goal)]
+    distances = distances_to_goal([[goto for _, goto in step.then] for step in plan.steps])
+    for step, distance in zip(plan.steps, distances, strict=True):
+        name, _, arguments = _checked(step.action)[1:-1].partition(" ")
+        rules.append(_rule(step.when or (), f"{name} {arguments}", distance))
+    return "Mapping:\n\nPolicy:\n\n" + "".join(rules) + "FSAP:\n"
+
+
+def call_syntax(atom: str) -> str:
+    """ "(road a b)" as "road(a, b)"."""
+    name, *arguments = atom[1:-1].split(" ")
+    return f"{name}({', '.join(arguments)})"
+
+
+def distances_to_goal(successors: Sequence[Sequence[int | None]]) -> list[int]:
+    """The fewest actions from each node to None."""
+    sources: dict[int | None, list[int]] = {}
+    for node, targets in enumerate(successors):
+        for target in targets:
+            sources.setdefault(target, []).append(node)
+    distances: dict[int | None, int] = {None: 0}
+    queue = deque(distances)
+    while queue:
+        target = queue.popleft()
+        for node in sources.get(target, ()):
+            if node not in distances:
+                distances[node] = distances[target] + 1
+                queue.append(node)
+    return [distances.get(node, len(successors)) for node in range(len(successors))]
+
+
+def _rule(literals: Iterable[str], action: str, distance: int) -> str:
+    tests = [
+        call_syntax(atom) if value else f"not({call_syntax(atom)})"
+        for atom, value in map(split_literal, map(_checked, literals))
+    ]
+    return f"If holds: {'/'.join(tests)}\nExecute: {action} / SC / d={distance}\n\n"
+
+
+def _checked(phrase: str) -> str:
+    if "/" in phrase or ":" in phrase or "," in phrase:
+        raise BadProblem(f"the prp format cannot hold {phrase}: it has no way to quote / : or ,")
+    return phrase
+
+
+def _cases(goal: Condition) -> list[list[int]]:
+    """The goal as an `or` of conjunctions, since a rule holds only one."""
+    cases = [goal.literals] if goal.every else [[literal] for literal in goal.literals]
+    for part in map(_cases, goal.parts):
+        if (len(cases) * len(part) if goal.every else len(cases) + len(part)) > MOST_GOAL_CASES:
+            raise BadProblem(
+                f"the prp format needs a rule for each case of the goal, and this goal has over "
+                f"{MOST_GOAL_CASES:,}; try the python or the pr2 format"
+            )
+        cases = [some + more for some in cases for more in part] if goal.every else cases + part
+    return cases

@@ -1,0 +1,34 @@
+"""Ground conditions and effects as plain lists, for exports that run without this library."""
+
+from typing import Any
+
+from regardless.verify.instance import Instance
+from regardless.verify.terms import Change, Condition
+
+
+def condition_table(condition: Condition) -> list[Any]:
+    """[1 for `and` or 0 for `or`, literals, parts]. Literal 2a is atom a, and 2a + 1 its denial."""
+    return [int(condition.every), condition.literals, list(map(condition_table, condition.parts))]
+
+
+def change_table(change: Change) -> dict[str, Any]:
+    """Empty fields are left out. A choice has `oneof`, a label or "" for each of its parts."""
+    condition = change.condition
+    table = {
+        "if": (condition.literals or condition.parts) and condition_table(condition),
+        "set": change.literals,
+        "parts": list(map(change_table, change.parts)),
+        "oneof": change.choice >= 0 and (change.labels or [""] * len(change.parts)),
+    }
+    return {key: value for key, value in table.items() if value}
+
+
+def rules_by_stratum(instance: Instance) -> list[list[tuple[int, Condition]]]:
+    """For each stratum, lowest first: each derived atom met so far, and what makes it true."""
+    strata: dict[int, list[tuple[int, Condition]]] = {}
+    # A rule may name new atoms, which join the list while it is read.
+    for atom, stratum in enumerate(instance.strata):
+        if stratum >= 0:
+            strata.setdefault(stratum, []).append((atom, instance.rule(atom)))
+    # Rules were met from the top down, so the other way round settles in fewer rounds.
+    return [strata[stratum][::-1] for stratum in sorted(strata)]

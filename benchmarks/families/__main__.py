@@ -8,10 +8,10 @@ import argparse
 import csv
 from pathlib import Path
 
+from regardless.bench.index import COLUMNS
+
 from . import derived, harm, local_flaw, prepare, side_effects, strong_jobs, strong_worlds
 from .family import Family
-
-COLUMNS = ("set", "family", "domain", "problem", "guarantee", "observability", "expected")
 
 
 def write(folder: Path, group: str, family: Family, solvable: bool) -> list[tuple[str, ...]]:

@@ -16,6 +16,7 @@ COMMANDS = {
     "solve": "find a plan that reaches the goal whatever happens, or prove that there is none",
     "check": "verify a saved plan",
     "export": "write a saved plan as a web page, a picture, code, or another tool's format",
+    "bench": "run an index of tasks under limits, beside other planners",
 }
 
 

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any
 
 from regardless.errors import BadProblem
+from regardless.files import replace_file
 from regardless.plan.model import Branch, Plan, Step
 from regardless.plan.values import Names, decode, encode
 
@@ -43,16 +44,7 @@ def plan_to_json(plan: Plan) -> str:
 
 def save_plan(plan: Plan, path: str | os.PathLike[str]) -> None:
     """Write the plan's file. An older file there is replaced whole, or not at all."""
-    text = plan_to_json(plan)
-    target = os.path.realpath(path)
-    scratch = f"{target}.{os.getpid()}.tmp"
-    try:
-        with open(scratch, "w", encoding="ascii", newline="\n") as file:
-            file.write(text)
-        os.replace(scratch, target)
-    finally:
-        if os.path.exists(scratch):
-            os.remove(scratch)
+    replace_file(path, plan_to_json(plan))
 
 
 def load_plan(path: str | os.PathLike[str]) -> Plan:

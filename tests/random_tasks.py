@@ -1,0 +1,210 @@
+"""Seeded random tasks, small enough for the oracle. The same seed gives the same task."""
+
+from itertools import product
+from random import Random
+
+from oracle import Action, Oracle, Task
+
+
+def random_task(seed):
+    """A task of one of three shapes. Its PDDL is in `.domain` and `.problem`."""
+    rng = Random(seed)
+    if seed % 3 == 2:
+        return _journey(rng)
+    return _Tangle(rng, is_lifted=seed % 3 == 1).task()
+
+
+def random_unfair(seed, task):
+    """The names of some of the task's actions."""
+    rng = Random(f"unfair {seed}")
+    return tuple(action.name for action in task.actions if rng.random() < 0.4)
+
+
+class _Tangle:
+    """A few atoms, and every construct of the language nested at random."""
+
+    def __init__(self, rng, is_lifted):
+        self.rng = rng
+        self.types = {"object": ["a", "b"], "thing": ["a", "b"]}
+        self.basic = {
+            f"p{n}": 0 for n in range(rng.randint(1, 2) if is_lifted else rng.randint(3, 6))
+        }
+        self.readable = dict(self.basic)
+        if is_lifted:
+            self.types["object"] = ["a", "b", "c"][: rng.randint(2, 3)]
+            self.basic |= {"u": 1} if len(self.types["object"]) == 3 else {"u": 1, "v": 1}
+            self.readable = self.basic | {"edge": 2}
+        # Each effect on "p0" also sets "twin", alike or oppositely.
+        self.twin_is_alike = rng.choice([None, None, True, False, False])
+        if self.twin_is_alike is not None:
+            self.readable["twin"] = 0
+        self.is_lifted = is_lifted
+        self.has_metric = rng.random() < 0.3
+
+    def task(self):
+        rng = self.rng
+        atoms = [
+            (name, *terms)
+            for name, arity in self.readable.items()
+            for terms in product(self.types["object"], repeat=arity)
+        ]
+        initial = {atom for atom in atoms if rng.random() < 0.4}
+        if self.twin_is_alike is not None and rng.random() < 0.9:
+            initial.discard(("twin",))
+            if (("p0",) in initial) == self.twin_is_alike:
+                initial.add(("twin",))
+        strata = [self.stratum(n) for n in range(rng.choice([0, 0, 1, 2]))]
+        actions = [self.action(f"act{n}") for n in range(rng.randint(4, 7))]
+        start = frozenset(initial)
+        task = Task(self.types, self.readable, actions, start, ("or",), strata, self.has_metric)
+        task.goal = self.goal(Oracle(task))
+        return task
+
+    def goal(self, oracle):
+        """Mostly something that holds far from the start, so that plans have several steps."""
+        states = [oracle.task.initial]
+        for state in states:
+            found = (after for name in oracle.actions for after in oracle.outcomes(name, state))
+            states += [after for after in dict.fromkeys(found) if after not in states]
+            if len(states) > 30:
+                break
+        far = oracle.closure(self.rng.choice(states[len(states) * 2 // 3 :]))
+        start = oracle.closure(states[0])
+        candidates = [self.formula(self.rng.choice([0, 0, 0, 2]), []) for _ in range(30)]
+        there = [f for f in candidates if oracle.holds(f, far, {})]
+        new = [f for f in there if not oracle.holds(f, start, {})]
+        return ("and", *new[: self.rng.randint(1, 4)], *(there if new else candidates)[:1])
+
+    def stratum(self, number):
+        rng = self.rng
+        heads = {f"d{number}{n}": rng.randint(0, self.is_lifted) for n in range(rng.randint(1, 2))}
+        rules = []
+        for name in [*heads, *rng.choices(list(heads), k=2)]:
+            scope = ["?h"] * heads[name]
+            body = self.formula(1, scope)
+            if len(rules) >= len(heads):
+                inner = scope + ["?r"] * self.is_lifted
+                body = ("and", self.atom(heads, inner), self.formula(1, inner))
+                if self.is_lifted:
+                    body = (rng.choice(["exists", "exists", "forall"]), self.typed("?r"), body)
+            rules.append((name, tuple(map(self.typed, scope)), body))
+        self.readable = self.readable | heads
+        return rules
+
+    def action(self, name):
+        scope = ["?x", "?y"][: self.rng.choice([0, 1, 1, 2]) * self.is_lifted]
+        depths = self.rng.choices([0, 0, 2], k=self.rng.choice([0, 1, 1, 2]))
+        precondition = ("and", *(self.formula(depth, scope) for depth in depths))
+        effect = [self.effect(self.rng.choice([0, 1, 2, 3]), scope) for _ in range(2)]
+        effect += [("cost", self.rng.randint(0, 5))] * self.has_metric
+        return Action(name, tuple(map(self.typed, scope)), precondition, ("and", *effect))
+
+    def typed(self, variable):
+        return variable, self.rng.choice(["object", "object", "thing"])
+
+    def term(self, scope):
+        return self.rng.choice(
+            scope if scope and self.rng.random() < 0.85 else self.types["object"]
+        )
+
+    def atom(self, predicates, scope):
+        name = self.rng.choice(list(predicates))
+        return (name, *(self.term(scope) for _ in range(predicates[name])))
+
+    def formula(self, depth, scope):
+        rng = self.rng
+        kinds = ["atom", "and", "or", "or", "not", "imply"] + [
+            "forall",
+            "exists",
+            "=",
+        ] * self.is_lifted
+        kind = rng.choice(kinds) if depth else "atom"
+        if kind == "atom":
+            atom = self.atom(self.readable, scope)
+            return atom if rng.random() < 0.6 else ("not", atom)
+        if kind == "=":
+            return ("=", self.term(scope), self.term(scope))
+        if kind in ("forall", "exists"):
+            variable = rng.choice(["?q", "?x"])
+            return (kind, self.typed(variable), self.formula(depth - 1, [*scope, variable]))
+        return (kind, *(self.formula(depth - 1, scope) for _ in range(1 if kind == "not" else 2)))
+
+    def effect(self, depth, scope):
+        rng = self.rng
+        kinds = ["set", "and", "oneof", "oneof", "when", "when"] + ["forall"] * self.is_lifted
+        kind = rng.choice(kinds) if depth else "set"
+        if kind == "when":
+            return (
+                "when",
+                self.formula(rng.choice([0, 0, 2]), scope),
+                self.effect(depth - 1, scope),
+            )
+        if kind == "forall":
+            return ("forall", self.typed("?e"), self.effect(depth - 1, [*scope, "?e"]))
+        if kind != "set":
+            parts = [self.effect(depth - 1, scope) for _ in range(rng.choice([1, 2, 2, 3]))]
+            return (kind, *parts, *[("and",)] * (rng.random() < 0.3))
+        atom, value = self.atom(self.basic, scope), rng.random() < 0.6
+        parts = [_literal(atom, value)]
+        if atom == ("p0",) and self.twin_is_alike is not None:
+            parts.append(_literal(("twin",), value == self.twin_is_alike))
+        if self.has_metric and rng.random() < 0.3:
+            parts.append(("cost", rng.randint(1, 4)))
+        return parts[0] if len(parts) == 1 else ("and", *parts)
+
+
+def _literal(atom, value):
+    return atom if value else ("not", atom)
+
+
+def _journey(rng):
+    """Places joined by roads with various risks, a door, spare parts and parcels to collect."""
+    places = [f"l{n}" for n in range(rng.randint(4, 8))]
+    leave = [("not", ("at", "?a")), ("at", "?b")]
+    go, harm = ("and", *leave), ("and", ("not", ("fit",)), ("broken",))
+    slam = ("and", ("not", ("open",)), ("shut",))
+    roads = {
+        "walk": ((), go),
+        "slip": ((), ("oneof", go, ("and",))),
+        "rush": ((), ("and", go, ("oneof", ("and",), harm))),
+        "leap": ((), ("oneof", go, ("not", ("at", "?a")))),
+        "drift": ((), ("oneof", go, ("and", leave[0], ("at", rng.choice(places))))),
+        "enter": ((("open",),), ("and", go, ("oneof", ("and",), slam))),
+        "wade": ((), ("and", go, ("oneof", ("and",), ("when", ("not", ("boots",)), harm)))),
+    }
+    here, two = (("?a", "object"),), (("?a", "object"), ("?b", "object"))
+    kinds = ["walk", *rng.sample(list(roads), 4)]
+    actions = [
+        Action(
+            kind, two, ("and", (f"by-{kind}", "?a", "?b"), ("at", "?a"), ("fit",), *needs), effect
+        )
+        for kind, (needs, effect) in roads.items()
+        if kind in kinds
+    ]
+
+    def local(name, needs, *effects):
+        effect = ("and", *effects)
+        effect = ("oneof", effect, ("and",)) if rng.random() < 0.2 else effect
+        actions.append(Action(name, here, ("and", ("at", "?a"), *needs), effect))
+
+    spent = [("not", ("spare", "?a"))] * rng.randint(0, 1)
+    local("mend", [("spare", "?a"), ("broken",)], ("fit",), ("not", ("broken",)), *spent)
+    local("unlock", [("switch", "?a"), ("shut",)], ("open",), ("not", ("shut",)))
+    local("dress", [("shop", "?a")], ("boots",))
+    local("collect", [("parcel", "?a")], ("not", ("parcel", "?a")))
+    pairs = [(places[n], places[n + 1]) for n in range(len(places) - 1)]
+    pairs += [(b, a) for a, b in pairs if rng.random() < 0.6]
+    pairs += [rng.sample(places, 2) for _ in range(rng.randint(0, 3))]
+    initial = {(f"by-{rng.choice(kinds)}", a, b) for a, b in pairs}
+    initial |= {("at", places[0]), ("fit",), ("shut",)}
+    parcels = [("parcel", place) for place in rng.sample(places, rng.randint(0, 2))]
+    initial.update(parcels, [("spare", place) for place in rng.sample(places, 3)])
+    initial.update((name, rng.choice(places[:3])) for name in ("switch", "shop"))
+    goal = ("and", ("at", places[-1]), *(("not", parcel) for parcel in parcels))
+    predicates = dict.fromkeys(["fit", "broken", "open", "shut", "boots"], 0)
+    predicates |= dict.fromkeys(["at", "spare", "switch", "shop", "parcel"], 1)
+    predicates |= {f"by-{kind}": 2 for kind in kinds}
+    has_metric = rng.random() < 0.3
+    for action in actions if has_metric else ():
+        action.effect = ("and", action.effect, ("cost", rng.randint(0, 6)))
+    return Task({"object": places}, predicates, actions, frozenset(initial), goal, [], has_metric)

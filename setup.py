@@ -9,11 +9,12 @@ from pathlib import Path
 
 from mypyc.build import mypycify
 from setuptools import setup
+from setuptools.command.build import build
 
 # One shared library each, so that a run loads only what it uses and a change rebuilds little.
 ENGINE = ["core", "pddl", "ground", "spaces", "paths", "andor", "fond", "belief", "verify"]
 
-NO_COMPILER = """regardless compiles its engine, and the C compiler '{}' was not found. Install one:
+MISSING = """regardless compiles its engine, and {} was not found. To install it:
   Debian, Ubuntu:  sudo apt install build-essential python3-dev
   Fedora:          sudo dnf install gcc python3-devel
   macOS:           xcode-select --install"""
@@ -23,7 +24,22 @@ def require_compiler() -> None:
     # On Windows there is no CC, and setuptools itself names the build tools to install.
     command = os.environ.get("CC") or sysconfig.get_config_var("CC")
     if command and not shutil.which(shlex.split(command)[0]):
-        sys.exit(NO_COMPILER.format(command))
+        sys.exit(MISSING.format(f"the C compiler '{command}'"))
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit(MISSING.format("the header Python.h"))
+
+
+class FreshBuild(build):
+    """Drops what an earlier build left behind: a stale module would run in silence."""
+
+    def run(self) -> None:
+        self.get_finalized_command("build_py").force = True
+        super().run()
+        commands = map(self.get_finalized_command, ["build_py", "build_ext"])
+        wanted = {Path(file) for command in commands for file in command.get_outputs()}
+        for file in Path(self.build_lib).rglob("*"):
+            if file.is_file() and file.suffix != ".pyc" and file not in wanted:
+                file.unlink()
 
 
 def modules(package: str) -> list[str]:
@@ -40,5 +56,6 @@ setup(
         opt_level="2",
         debug_level="0",
     ),
+    cmdclass={"build": FreshBuild},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -71,12 +71,15 @@ class Watched:
         self.budget = Budget(
             Limits(seconds=seconds, memory_mb=memory), self.progress.show if on_terminal else None
         )
+        self.budget.memory_before = 0  # The whole process is ours.
 
     def __enter__(self) -> Budget:
         return self.budget
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         self.progress.clear()
+        if isinstance(error, MemoryError):
+            raise self.budget.out_of_memory() from None
 
 
 def load_problem(args: Namespace, budget: Budget | None = None) -> PddlProblem:

@@ -6,36 +6,53 @@ inner-loop step. Strategies share time by that count and never by the clock, so 
 
 from collections.abc import Callable
 from time import monotonic
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from regardless.errors import GaveUp
+from regardless.core.memory import MB, PLENTY, address_space, available, resident
+from regardless.errors import BadProblem, GaveUp
 from regardless.limits import Limits
 from regardless.stats import Stats
 
-POLL_INTERVAL: Final = 200_000
-"""Work between two looks at the clock: a millisecond or so."""
+POLL_INTERVAL: Final = 50_000
+"""The most work between two looks at the clock. Where work is slow, they come sooner."""
+
+POLL_SECONDS: Final = 0.002
+RESERVE: Final = 32 * MB
+"""The least memory to leave to the machine."""
 
 
 @final
 class Budget:
     def __init__(
         self,
-        limits: Limits | None = None,
+        limits: object = None,
         on_progress: Callable[[str, Stats], object] | None = None,
     ) -> None:
-        self.limits = limits or Limits()
+        if limits is None:
+            limits = Limits()
+        if not isinstance(limits, Limits):
+            raise BadProblem(f"limits must be such as Limits(seconds=10), not {limits!r}")
+        self.limits: Limits = limits
         self.on_progress = on_progress
         self.phase = "searching"
         self.started = monotonic()
         self.work: i64 = 0
-        self.next_poll: i64 = POLL_INTERVAL
+        self.interval: i64 = 1
+        self.next_poll: i64 = 1
+        self.polled_at = 0.0
         self.generated: i64 = 0
         self.expanded: i64 = 0
         self.reached: i64 = 0
         self.held: i64 = 0
-        self.most_states: i64 = 1 << 62 if self.limits.states is None else self.limits.states
+        self.most_states: i64 = int(_bound(limits.states))
+        self.most_seconds = _bound(limits.seconds)
+        self.most_megabytes = _bound(limits.memory_mb)
+        # Memory that the caller already had is not the search's. It is read when first needed.
+        self.memory_before = -1 if limits.memory_mb is None else resident()
+        self.weighed_at = 0.0
+        self.next_survey = 8 * MB
 
     def spend(self, work: i64) -> None:
         self.work += work
@@ -49,12 +66,21 @@ class Budget:
             raise self.give_up("states", f"the limit of {self.most_states:,} states")
 
     def poll(self) -> None:
-        self.next_poll = self.work + POLL_INTERVAL
         # Compiled code never runs signal handlers; building Stats runs bytecode, which does.
         stats = self.stats()
-        seconds = self.limits.seconds
-        if seconds is not None and stats.seconds > seconds:
-            raise self.give_up("seconds", f"the time limit of {seconds:g} s")
+        now = stats.seconds
+        gap = now - self.polled_at
+        self.polled_at = now
+        if gap > POLL_SECONDS:
+            self.interval = 1 + int(float(self.interval) * POLL_SECONDS / gap)
+        elif self.interval < POLL_INTERVAL:
+            self.interval *= 2
+        self.next_poll = self.work + self.interval
+        if now >= self.most_seconds:
+            raise self.give_up("seconds", f"the time limit of {self.most_seconds:g} s")
+        if now - self.weighed_at > POLL_SECONDS:
+            self.weighed_at = now
+            self._check_memory()
         if self.on_progress is not None:
             self.on_progress(self.phase, stats)
 
@@ -64,3 +90,24 @@ class Budget:
 
     def give_up(self, limit: str, description: str) -> GaveUp:
         return GaveUp(f"gave up at {description}, while {self.phase}", limit, self.stats())
+
+    def out_of_memory(self) -> GaveUp:
+        """What to raise in place of a MemoryError."""
+        return self.give_up("memory_mb", "the limit of the memory available")
+
+    def _check_memory(self) -> None:
+        size = resident()
+        if self.memory_before < 0:
+            self.memory_before = size
+        used = size - self.memory_before
+        if used > self.most_megabytes * MB:
+            raise self.give_up("memory_mb", f"the memory limit of {self.most_megabytes:g} MB")
+        if used > self.next_survey:
+            self.next_survey = used + 8 * MB
+            # A table that doubles takes a good part of what is in use, in one go.
+            if available() < RESERVE + used // 2 or address_space() < RESERVE:
+                raise self.out_of_memory()
+
+
+def _bound(limit: Any) -> float:
+    return float(PLENTY if limit is None or limit > PLENTY else limit)

@@ -1,0 +1,81 @@
+"""Runs the examples of every page, in order, in a scratch folder with a copy of examples/.
+
+A `python` block runs as it is, or as a doctest if it has `>>>`. In a `console` block, each
+`$ regardless ...` line runs in the shell. Output shown below it must match, where `...` stands for
+anything and decimals, being times, may differ. A command that shows no output must succeed.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def run_python(code, names, page, line):
+    if ">>>" not in code:
+        exec(compile("\n" * line + code, str(page), "exec"), names)
+        return
+    test = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), line)
+    report = []
+    result = doctest.DocTestRunner(optionflags=FLAGS, verbose=False).run(
+        test, out=report.append, clear_globs=False
+    )
+    assert not result.failed, "".join(report)
+    names.update(test.globs)
+
+
+def without_times(text):
+    return re.sub(r"\d+\.\d+(e-\d+)?", "0.0", text).strip() + "\n"
+
+
+def run_console(block):
+    for entry in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, _, shown = entry.partition("\n")
+        if not command.startswith("regardless "):
+            continue
+        done = subprocess.run(
+            ["sh", "-c", f'regardless() {{ "$0" -m regardless "$@"; }}; {command}', sys.executable],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+        )
+        report = f"$ {command}\n{done.stdout}"
+        assert done.returncode in ((0, 2, 3, 4) if shown.strip() else (0,)), report
+        if shown.strip():
+            wanted, got = without_times(shown), without_times(done.stdout)
+            assert doctest.OutputChecker().check_output(wanted, got, FLAGS), report
+
+
+@each_page
+def test_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    names = {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        if block[1] == "python":
+            run_python(block[2], names, page, text.count("\n", 0, block.start(2)))
+        elif block[1] == "console" and os.name == "posix":
+            run_console(block[2])
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\(([^)#:\s]+)(?:#[^)]*)?\)", re.sub(r"`[^`\n]*`", "", prose))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

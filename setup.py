@@ -49,9 +49,11 @@ def modules(package: str) -> list[str]:
 
 require_compiler()
 groups = [(modules(name), f"regardless.{name}.engine") for name in ENGINE if modules(name)]
+# mypyc's cache can miscompile a class whose attributes are set late, so no wheel is built from it.
+cache = [] if "build" in sys.argv else [f"--cache-dir={os.devnull}"]
 setup(
     ext_modules=mypycify(
-        ["--config-file=", "--strict", *(file for files, _ in groups for file in files)],
+        ["--config-file=", "--strict", *cache, *(file for files, _ in groups for file in files)],
         separate=groups,
         opt_level="2",
         debug_level="0",

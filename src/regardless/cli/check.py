@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from regardless.cli import common
 from regardless.cli.exits import OK
-from regardless.plan.file import load_plan
 from regardless.plan.text import summary_line
 
 
@@ -16,16 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with common.Watched(args) as budget:
-        problem = common.load_problem(args, budget)
-        plan = load_plan(args.plan)
-        if problem.partial:
-            from regardless.verify.partial import verify_partial
-
-            verify_partial(problem.model, plan, budget)
-        else:
-            from regardless.verify.pddl import verify_plan
-
-            verify_plan(problem.model, plan, budget)
-        plan.stats = budget.stats()
+        plan = common.load_verified_plan(args, common.load_problem(args, budget), budget)
     print(summary_line(plan))
     return OK

@@ -8,6 +8,7 @@ from regardless.cli.progress import Progress
 from regardless.core.budget import Budget
 from regardless.limits import Limits
 from regardless.pddl_problem import PddlProblem, read_file
+from regardless.plan.model import Plan
 
 
 def add_task_arguments(parser: ArgumentParser) -> None:
@@ -89,3 +90,20 @@ def load_problem(args: Namespace, budget: Budget | None = None) -> PddlProblem:
     for warning in task.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     return task
+
+
+def load_verified_plan(args: Namespace, problem: PddlProblem, budget: Budget) -> Plan:
+    """The plan named by `add_plan_argument`, or `InvalidPlan`."""
+    from regardless.plan.file import load_plan
+
+    plan = load_plan(args.plan)
+    if problem.partial:
+        from regardless.verify.partial import verify_partial
+
+        verify_partial(problem.model, plan, budget)
+    else:
+        from regardless.verify.pddl import verify_plan
+
+        verify_plan(problem.model, plan, budget)
+    plan.stats = budget.stats()
+    return plan

@@ -133,6 +133,14 @@ class Dynamics:
     def successor(self) -> i64:
         return self.store(self.result())
 
+    def successors(self, state: i64, action: i64) -> list[int]:
+        """One state for each outcome."""
+        self.first_outcome(self.state(state), action)
+        found: list[int] = [self.successor()]
+        while self.next_outcome():
+            found.append(self.successor())
+        return found
+
     def _walk(self, fixed: i64) -> None:
         """Keep the first `fixed` picks, and take the first branch of every later choice."""
         self._fixed = fixed

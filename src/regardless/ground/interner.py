@@ -2,7 +2,7 @@
 
 from typing import final
 
-from librt.vecs import append, vec
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from regardless.core.table import IdTable
@@ -35,6 +35,12 @@ class Interner:
             return number
         self.keys = append(self.keys, key[:length])
         return self._table.add()
+
+    def truncate(self, size: i64) -> None:
+        """Forget the numbers from `size` on."""
+        self._table.truncate(size)
+        while len(self.keys) > size:
+            self.keys, _ = pop(self.keys)
 
 
 def _is_prefix(stored: vec[i64], key: vec[i64], length: i64) -> bool:

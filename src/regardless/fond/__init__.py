@@ -1,0 +1,1 @@
+"""The planner over partial states: regression, a controller, dead ends and heuristics."""

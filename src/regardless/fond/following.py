@@ -1,0 +1,65 @@
+"""Turns a policy over whole states into a controller, whose steps are fewer and more general."""
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from regardless.core.policy import Policy
+from regardless.fond.controller import Controller, Step
+from regardless.fond.deadends import DeadEnds
+from regardless.fond.moves import Moves, Node
+from regardless.fond.planner import PathSource, Planner
+from regardless.fond.regression import Regression
+from regardless.fond.relaxation import Relaxation
+from regardless.ground.dynamics import Dynamics
+
+
+def follow(policy: Policy, dynamics: Dynamics, unfair: vec[bool], optimal: bool) -> Controller:
+    """With `optimal`, no state gets a step whose worst case costs more than its own."""
+    actions: dict[int, int] = {}
+    for position in range(len(policy.states)):
+        actions[policy.states[position]] = policy.actions[position]
+    states = list(actions)
+    if optimal:
+        states.sort(key=_worst_cases(actions, dynamics).__getitem__)
+    controller = Controller(dynamics, Regression(dynamics))
+    controller.regression.keeps_costs = optimal
+    controller.ranks = {state: position + 1 for position, state in enumerate(states)}
+    dead_ends = DeadEnds(dynamics, Relaxation(dynamics, unfair), controller.regression)
+    moves = Moves(dynamics, dead_ends, unfair)
+    closed = Planner(moves, controller, PolicyPaths(actions, controller)).run()
+    assert closed
+    return controller
+
+
+def _worst_cases(actions: dict[int, int], dynamics: Dynamics) -> dict[int, float]:
+    costs: dict[int, float] = {}
+    for state, action in actions.items():
+        worst = 0.0
+        dynamics.first_outcome(dynamics.state(state), action)
+        while True:
+            worst = max(worst, dynamics.cost() + costs.get(dynamics.successor(), 0.0))
+            if not dynamics.next_outcome():
+                break
+        costs[state] = worst
+    return costs
+
+
+@final
+class PolicyPaths(PathSource):
+    def __init__(self, actions: dict[int, int], controller: Controller) -> None:
+        super().__init__()
+        self.actions = actions
+        self.controller = controller
+
+    def find(self, root: i64, expected: Step | None) -> Node | None:
+        dynamics = self.controller.dynamics
+        ranks = self.controller.ranks
+        node = Node(root, None, -1)
+        while self.controller.match(node.state) is None:
+            action = self.actions[node.state]
+            outcomes = dynamics.successors(node.state, action)
+            nearness = [ranks.get(state, 0) for state in outcomes]
+            node = Node(outcomes[nearness.index(min(nearness))], node, action)
+        return node

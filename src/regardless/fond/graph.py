@@ -1,0 +1,186 @@
+"""A task without deletes, as operators from facts to facts.
+
+The first facts are the task's literals and the first operators its actions. Conditional effects,
+rules and learned clauses add free operators and facts of their own. A fair action adds what any
+outcome does, but an unfair one only what its first does: a plan must win against that pick too.
+"""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from regardless.ground.derived import Derived
+from regardless.ground.dynamics import Dynamics
+from regardless.ground.interner import empty_lists, file_under
+from regardless.ground.task import Effect
+
+COUNT_BITS: Final = 22
+"""An operator's counter holds its cost so far above the number of facts that it still lacks."""
+
+
+@final
+class RelaxedGraph:
+    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+        task = dynamics.task
+        self.literal_count: i64 = 2 * len(task.atoms)
+        self.action_count: i64 = len(task.actions)
+        self.users = vec[vec[i32]]([vec[i32]()] * self.literal_count)
+        self.needs = vec[vec[i64]](capacity=self.action_count)
+        self.counters = vec[i64](capacity=self.action_count)
+        self.first_add = vec[i32]([0])
+        self.adds = vec[i32]()
+        # Whether an operator is part of an action's effect: its first need is then the way in.
+        self.is_effect = vec[bool](capacity=self.action_count)
+        # The literals that some condition may ask for.
+        self.tested = vec[i64]()
+        # A fact for each recursive rule, that holds while the rule is what makes its head true.
+        self.supports: dict[int, int] = {}
+        self._is_tested = vec[bool]([False] * self.literal_count)
+        self._achievers = vec[vec[i64]]()
+        self._indexed: i64 = 0
+        self._gates = vec[i64]([-1] * task.shared_count)
+        self._nested: list[tuple[Effect, int, bool]] = []
+        self._find_tested(dynamics)
+        for action in task.actions:
+            dynamics.budget.spend(30)
+            self._collect(action.effect, unfair[action.schema], -1)
+            self._close(action.precondition, 1, False)
+        while self._nested:
+            dynamics.budget.spend(50)
+            effect, gate, is_unfair = self._nested.pop()
+            self._collect_inside(effect, is_unfair, -1)
+            needs = vec[i64]([gate])
+            for literal in effect.condition:
+                needs = append(needs, literal)
+            self._close(needs, 0, True)
+        for rule in dynamics.derived.rules:
+            self._free(rule.body, 2 * rule.head)
+        self._negate_derived(dynamics.derived)
+        self._never = self._new_fact()
+
+    def _test(self, literal: i64) -> None:
+        if not self._is_tested[literal]:
+            self._is_tested[literal] = True
+            self.tested = append(self.tested, literal)
+
+    def _find_tested(self, dynamics: Dynamics) -> None:
+        task = dynamics.task
+        entered = vec[bool]([False] * task.shared_count)
+        for action in task.actions:
+            for literal in action.precondition:
+                self._test(literal)
+            self._test_conditions(action.effect, entered)
+        for literal in task.goal:
+            self._test(literal)
+            self._test(literal ^ 1)
+        for rule in dynamics.derived.rules:
+            for literal in rule.body:
+                self._test(literal)
+                self._test(literal ^ 1)
+
+    def _test_conditions(self, effect: Effect, entered: vec[bool]) -> None:
+        if effect.shared >= 0:
+            if entered[effect.shared]:
+                return
+            entered[effect.shared] = True
+        for literal in effect.condition:
+            self._test(literal)
+            self._test(literal ^ 1)
+        for part in effect.parts:
+            self._test_conditions(part, entered)
+
+    def _collect(self, effect: Effect, is_unfair: bool, gate: i64) -> i64:
+        """Add an effect to the open operator. `gate` is the fact, if any yet, that it has fired."""
+        if effect.shared >= 0:
+            if self._gates[effect.shared] < 0:
+                self._gates[effect.shared] = self._new_fact()
+                self._nested.append((effect, self._gates[effect.shared], is_unfair))
+            self.adds = append(self.adds, i32(self._gates[effect.shared]))
+        elif len(effect.condition):
+            if gate < 0:
+                gate = self._new_fact()
+                self.adds = append(self.adds, i32(gate))
+            self._nested.append((effect, gate, is_unfair))
+        else:
+            gate = self._collect_inside(effect, is_unfair, gate)
+        return gate
+
+    def _collect_inside(self, effect: Effect, is_unfair: bool, gate: i64) -> i64:
+        for literal in effect.literals:
+            if self._is_tested[literal]:
+                self.adds = append(self.adds, i32(literal))
+        for part in effect.parts:
+            gate = self._collect(part, is_unfair, gate)
+            if is_unfair and effect.is_choice:
+                break
+        return gate
+
+    def _close(self, needs: vec[i64], cost: i64, is_effect: bool) -> None:
+        operator = len(self.needs)
+        self.needs = append(self.needs, needs)
+        self.counters = append(self.counters, cost << COUNT_BITS | len(needs))
+        self.is_effect = append(self.is_effect, is_effect)
+        self.first_add = append(self.first_add, i32(len(self.adds)))
+        for fact in needs:
+            self.users[fact] = append(self.users[fact], i32(operator))
+
+    def _free(self, needs: vec[i64], fact: i64) -> None:
+        self.adds = append(self.adds, i32(fact))
+        self._close(needs, 0, False)
+
+    def _new_fact(self) -> i64:
+        self.users = append(self.users, vec[i32]())
+        return len(self.users) - 1
+
+    def _any_of(self, literals: vec[i64]) -> i64:
+        if len(literals) == 1:
+            return literals[0]
+        fact = self._new_fact()
+        for literal in literals:
+            self._free(vec[i64]([literal]), fact)
+        return fact
+
+    def _negate_derived(self, derived: Derived) -> None:
+        """To make a derived atom false, break all its rules; if recursive, the one it rests on."""
+        basic_count = derived.task.basic_count
+        wanted = {2 * atom + 1 for atom in range(basic_count, len(derived.task.atoms))}
+        waiting = [x for x in sorted(wanted) if len(self.users[x]) or x in derived.task.goal]
+        wanted.difference_update(waiting)
+        while waiting:
+            negation = waiting.pop()
+            broken = vec[i64]()
+            for number in derived.rules_of[negation >> 1]:
+                derived.budget.spend(50)
+                breaks = vec[i64]([literal ^ 1 for literal in derived.rules[number].body])
+                for literal in breaks:
+                    if literal in wanted:
+                        wanted.remove(literal)
+                        waiting.append(literal)
+                if derived.is_recursive[negation >> 1]:
+                    self.supports[number] = support = self._new_fact()
+                    for literal in breaks:
+                        self._free(vec[i64]([support, literal]), negation)
+                else:
+                    broken = append(broken, self._any_of(breaks))
+            if len(broken):
+                self._free(broken, negation)
+
+    def require(self, action: i64, clause: vec[i64]) -> None:
+        """Let an action apply only where one of these literals holds."""
+        fact = self._any_of(clause) if len(clause) else self._never
+        self.needs[action] = append(self.needs[action][:], fact)
+        self.counters[action] += 1
+        self.users[fact] = append(self.users[fact], i32(action))
+
+    def achievers(self, fact: i64) -> vec[i64]:
+        if self._indexed == 0:
+            self._achievers = empty_lists(len(self.users))
+        while len(self._achievers) < len(self.users):
+            self._achievers = append(self._achievers, vec[i64]())
+        while self._indexed < len(self.needs):
+            operator = self._indexed
+            for index in range(i64(self.first_add[operator]), i64(self.first_add[operator + 1])):
+                file_under(self._achievers, i64(self.adds[index]), operator)
+            self._indexed += 1
+        return self._achievers[fact]

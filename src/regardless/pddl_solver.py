@@ -1,0 +1,74 @@
+"""From a PDDL problem to a verified plan: ground, search, write the plan down, check it."""
+
+from collections.abc import Iterable
+
+from librt.vecs import vec
+
+from regardless.core.budget import Budget
+from regardless.core.policy import Policy
+from regardless.errors import BadProblem, InvalidPlan, NoPlan
+from regardless.fond.extraction import extract
+from regardless.fond.following import follow
+from regardless.fond.portfolio import Portfolio
+from regardless.ground.dynamics import Dynamics
+from regardless.ground.grounder import ground
+from regardless.pddl_problem import PddlProblem
+from regardless.plan.model import Guarantee, Plan
+from regardless.spaces.task import TaskSpace
+from regardless.verify.pddl import verify_plan
+
+
+def solve_pddl(
+    problem: PddlProblem, guarantee: Guarantee, optimal: bool, unfair: Iterable[str], budget: Budget
+) -> Plan:
+    """A verified plan. Raises `NoPlan`, which is a proof, or `GaveUp`."""
+    unfair = problem.action_names(unfair)
+    space = open_space(problem, unfair, budget, guarantee)
+    controller = Portfolio(space.dynamics, space.unfair_schemas).solve()
+    if controller is None:
+        raise NoPlan(f"No {guarantee} plan exists.", budget.stats())
+    return _verified(problem, extract(controller), guarantee, unfair, budget)
+
+
+def open_space(
+    problem: PddlProblem,
+    unfair: Iterable[str],
+    budget: Budget,
+    guarantee: Guarantee = "strong-cyclic",
+) -> TaskSpace:
+    """The problem's states, for any search. For a strong plan every action counts as unfair."""
+    if problem.partial:
+        raise BadProblem("this search needs a fully observable task; `solve` takes the others")
+    names = problem.action_names(unfair)
+    task = ground(problem.model, budget)
+    budget.phase = "searching"
+    flags = vec[bool]([guarantee == "strong" or name in names for name in task.schemas])
+    return TaskSpace(Dynamics(task, budget), flags)
+
+
+def plan_from_policy(
+    problem: PddlProblem,
+    space: TaskSpace,
+    policy: Policy,
+    unfair: Iterable[str],
+    budget: Budget,
+    guarantee: Guarantee = "strong-cyclic",
+) -> Plan:
+    """The verified plan for a policy. A strong one keeps its worst-case cost."""
+    is_strong = guarantee == "strong"
+    flags = vec[bool]([is_strong or flag for flag in space.unfair_schemas])
+    plan = extract(follow(policy, space.dynamics, flags, is_strong))
+    return _verified(problem, plan, guarantee, problem.action_names(unfair), budget)
+
+
+def _verified(
+    problem: PddlProblem, plan: Plan, guarantee: Guarantee, unfair: tuple[str, ...], budget: Budget
+) -> Plan:
+    plan.guarantee = guarantee
+    plan.unfair = unfair
+    try:
+        verify_plan(problem.model, plan, budget)
+    except InvalidPlan as fault:
+        raise AssertionError(f"the planner's own plan failed verification: {fault}") from fault
+    plan.stats = budget.stats()
+    return plan

@@ -1,0 +1,1 @@
+"""Python callbacks and ground tasks, each as a Space."""

@@ -1,5 +1,8 @@
 """Everything that the library raises on purpose."""
 
+from collections.abc import Callable
+from typing import Any
+
 from regardless.stats import Stats
 
 
@@ -13,6 +16,13 @@ class NoPlan(Exception):
     def __init__(self, message: str, stats: Stats | None = None) -> None:
         super().__init__(message)
         self.stats = stats or Stats()
+        self.explainer: Callable[..., Any] | None = None
+
+    def explain(self, limits: object = None) -> Any:
+        """Why there is no plan, as an `Explanation`: the cause, and a run that gets there."""
+        if self.explainer is None:
+            raise BadProblem("this NoPlan does not know its problem; call explain(problem)")
+        return self.explainer(limits=limits)
 
 
 class GaveUp(Exception):

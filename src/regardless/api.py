@@ -1,16 +1,39 @@
 """The names that `import regardless` offers."""
 
+from regardless import agents, worlds
+from regardless.beliefs import BeliefProblem, partially_observable, sensorless
 from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan, OffPlan
+from regardless.events import Event
 from regardless.export.formats import export_plan
 from regardless.export.grid import draw_grid
 from regardless.export.picture import draw_plan
 from regardless.limits import Limits
 from regardless.pddl_problem import PddlProblem, load_pddl, parse_pddl
 from regardless.plan.model import Plan
+from regardless.problem import Problem
+from regardless.solvers.backtrack import backtracking
+from regardless.solvers.both_ends import bidirectional
+from regardless.solvers.branching import and_or, ao_star, solve, strong, strong_cyclic
+from regardless.solvers.paths import (
+    astar,
+    breadth_first,
+    depth_first,
+    depth_limited,
+    greedy,
+    ida_star,
+    iterative_deepening,
+    iterative_lengthening,
+    layers,
+    uniform_cost,
+)
+from regardless.solvers.winning import WinningSets, winning_sets
 from regardless.stats import Stats
+from regardless.verification import verify
 
 __all__ = [
     "BadProblem",
+    "BeliefProblem",
+    "Event",
     "GaveUp",
     "InvalidPlan",
     "Limits",
@@ -18,10 +41,35 @@ __all__ = [
     "OffPlan",
     "PddlProblem",
     "Plan",
+    "Problem",
     "Stats",
+    "WinningSets",
+    "agents",
+    "and_or",
+    "ao_star",
+    "astar",
+    "backtracking",
+    "bidirectional",
+    "breadth_first",
+    "depth_first",
+    "depth_limited",
     "draw_grid",
     "draw_plan",
     "export_plan",
+    "greedy",
+    "ida_star",
+    "iterative_deepening",
+    "iterative_lengthening",
+    "layers",
     "load_pddl",
     "parse_pddl",
+    "partially_observable",
+    "sensorless",
+    "solve",
+    "strong",
+    "strong_cyclic",
+    "uniform_cost",
+    "verify",
+    "winning_sets",
+    "worlds",
 ]

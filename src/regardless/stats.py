@@ -8,7 +8,8 @@ class Stats(NamedTuple):
 
     generated: successors produced, repeats included; the start is not one.
     expanded: times that a state's successors were asked for.
-    reached: distinct states stored, the start included.
+    reached: distinct states stored, the start included. A tree-like search counts again a state
+        that it had forgotten, and bidirectional search one that both sides found.
     held: the most nodes in memory at one time.
     seconds: wall-clock time, verification included.
     """

@@ -71,7 +71,7 @@ class Graph:
                 self.goal_count += 1
             else:
                 if self.guided:
-                    self.estimate[state] = max(0.0, self.space.estimate(state))
+                    self.estimate[state] = max(0.0, self.space.guess(state))
                 self.kind[state] = DEAD if self.estimate[state] == INFINITY else IDLE
         return i64(self.kind[state])
 
@@ -88,12 +88,13 @@ class Graph:
         self.open_count -= 1
 
     def explore(self) -> None:
-        """Expand every open state, and all that they lead to."""
+        """Expand every state of the space but the goals, and all that they lead to."""
         state: i64 = 0
-        while self.open_count > 0:
+        while state < self.space.size():
+            self.include(state)
             if self.kind[state] == OPEN:
                 self.expand(state)
-            state = state + 1 if state + 1 < len(self.kind) else 0
+            state += 1
 
     def follow(self, chosen: vec[i32]) -> Stack:
         """The states reached from the start by taking the choice `chosen` for each, if any."""

@@ -15,6 +15,7 @@ from regardless.version import VERSION
 COMMANDS = {
     "solve": "find a plan that reaches the goal whatever happens, or prove that there is none",
     "check": "verify a saved plan",
+    "demo": "run one of the textbook's worlds",
     "export": "write a saved plan as a web page, a picture, code, or another tool's format",
     "bench": "run an index of tasks under limits, beside other planners",
 }

@@ -1,4 +1,4 @@
-"""A priority queue of integers: least key first, and first in, first out among equal keys.
+"""A priority queue of integers: least key first, and among equal keys the oldest, or the newest.
 
 Searches mostly push keys in rising order. Those go to a plain queue beside the binary heap, so
 that with unit costs every operation takes constant time.
@@ -15,7 +15,8 @@ ITEM_MASK: Final = (1 << 31) - 1
 
 @final
 class Heap:
-    def __init__(self) -> None:
+    def __init__(self, newest_first: bool = False) -> None:
+        self._tick: i64 = -1 if newest_first else 1
         self.size: i64 = 0
         self.key = 0.0  # of the item popped last
         self._pushes: i64 = 0
@@ -33,10 +34,10 @@ class Heap:
         self.size = self._count = self._queued = self._pushes = 0
 
     def push(self, key: float, item: i64) -> None:
+        self._pushes = (self._pushes + self._tick) & 0xFFFFFFFF
         entry = self._pushes << 31 | item
-        self._pushes = (self._pushes + 1) & 0xFFFFFFFF
         self.size += 1
-        if self._queued == 0 or key >= self._last_key:
+        if self._queued == 0 or key > self._last_key or (key == self._last_key and self._tick > 0):
             self._enqueue(key, entry)
             return
         at = self._count
@@ -47,7 +48,7 @@ class Heap:
         keys, entries = self._keys, self._entries
         while at > 0:
             parent = (at - 1) >> 1
-            if keys[parent] <= key:
+            if _before(keys[parent], entries[parent], key, entry):
                 break
             keys[at] = keys[parent]
             entries[at] = entries[parent]

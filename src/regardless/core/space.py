@@ -17,12 +17,15 @@ from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8
 
 from regardless.core.budget import Budget
+from regardless.core.rules import CALL_WORK, checked_estimate
 
 
 class Space:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.start: i64 = 0
+        # Set by bidirectional search, on a space that can then generate predecessors.
+        self.backward = False
         # The buffers only grow: entries past the counts are left over from earlier states.
         self.choice_count: i64 = 0
         self.edge_count: i64 = 0
@@ -31,6 +34,8 @@ class Space:
         self.first_edge = vec[i32]([0])
         self.targets = vec[i32]()
         self.costs = vec[float]()
+        # A user's function of a state's value, to be used in place of `estimate`.
+        self.heuristic: Callable[[object], object] | None = None
         # Called with a state after its expansion, while the buffers describe it.
         self.on_expand: Callable[[int], object] | None = None
 
@@ -70,6 +75,15 @@ class Space:
     def action_value(self, action: i64) -> object:
         """The action as a user sees it."""
         return action
+
+    def choice_value(self, choice: i64) -> object:
+        return self.action_value(self.action(choice))
+
+    def guess(self, state: i64) -> float:
+        if self.heuristic is None:
+            return self.estimate(state)
+        self.budget.spend(CALL_WORK)
+        return checked_estimate(self.heuristic, self.state_value(state))
 
     def expand(self, state: i64) -> None:
         self.choice_count = 0

@@ -1,10 +1,16 @@
 """A plan is a finite-state controller: one shape for sequences, trees, loops and policies."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import inf
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from regardless.errors import BadProblem
 from regardless.stats import Stats
+
+if TYPE_CHECKING:
+    from regardless.plan.run import Run  # type: ignore[import-not-found, unused-ignore]
 
 Guarantee = Literal["strong", "strong-cyclic"]
 
@@ -42,6 +48,7 @@ class Plan:
     cost: the highest total cost of any run; infinite for a cyclic plan.
     trusted: the actions that a cyclic plan retries, and trusts to succeed in the end.
     unfair: the actions that it was told not to trust.
+    stats: what the search did.
     """
 
     def __init__(
@@ -62,3 +69,87 @@ class Plan:
         self.cost: float = inf
         self.trusted: tuple[Any, ...] = ()
         self.stats = Stats()
+        # A description of a PDDL task's goal, for runs.
+        self.goal: Any = None
+        # What the steps do not tell: the belief at each, and the states along a single path.
+        self.beliefs: list[Any] | None = None
+        self.trail: list[Any] | None = None
+
+    @cached_property
+    def policy(self) -> Mapping[Any, Any]:
+        """The action for each state, or belief, other than a goal.
+
+        For a PDDL task, look up a state as the set of its true atoms.
+        """
+        from regardless.plan.views import policy_of
+
+        return policy_of(self)
+
+    @property
+    def actions(self) -> list[Any]:
+        """The actions, in order, of a plan without branches."""
+        return [step.action for step in self._line()]
+
+    @property
+    def states(self) -> list[Any]:
+        """The states that a plan without branches passes through, from the start to the goal."""
+        if self.trail is not None:
+            return list(self.trail)
+        forks = [self.entry] + [step.then for step in self._line()]
+        states = [state for fork in forks for branch in fork for state in branch.test]
+        if self.tests != "states" or len(states) != len(forks):
+            raise BadProblem("this plan does not record a single sequence of states")
+        return states
+
+    def _line(self) -> list[Step]:
+        line: list[Step] = []
+        fork = self.entry
+        while len({branch.goto for branch in fork}) == 1 and len(line) <= len(self.steps):
+            if fork[0].goto is None:
+                return line
+            line.append(self.steps[fork[0].goto])
+            fork = line[-1].then
+        raise BadProblem("this plan has branches or loops: use plan.policy or plan.start()")
+
+    def start(self, *observation: Any) -> "Run":
+        """Begin a run: do `run.action` and call `run.observe(...)`, until `run.done`."""
+        from regardless.plan.run import Run
+
+        return Run(self, *observation)
+
+    def to_json(self) -> str:
+        """The text of the plan's file."""
+        from regardless.plan.file import plan_to_json
+
+        return plan_to_json(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the plan's file, which `load_plan` reads."""
+        from regardless.plan.file import save_plan
+
+        save_plan(self, path)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Plan):
+            return NotImplemented
+        return self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash((self.tests, len(self.steps)))
+
+    def _content(self) -> tuple[object, ...]:
+        return self.tests, self.guarantee, self.unfair, self.entry, list(self.steps)
+
+    def __str__(self) -> str:
+        from regardless.plan.text import plan_text
+
+        return plan_text(self)
+
+    def __repr__(self) -> str:
+        size = f"{len(self.steps):,} step{'' if len(self.steps) == 1 else 's'}"
+        return f"<Plan: {self.guarantee}, {size}, worst case {self.worst_case}>"
+
+    def _repr_svg_(self) -> str | None:
+        from regardless.export.picture import notebook_picture
+
+        return notebook_picture(self)

@@ -1,0 +1,219 @@
+"""A Python problem's callbacks, with every answer checked.
+
+A wrong answer is a BadProblem that names the callback and the value. A callback's own exception
+passes through with a note of the call.
+"""
+
+import reprlib
+from math import isnan
+from typing import Any, Final, final
+
+from regardless.core.budget import Budget
+from regardless.core.order import in_order
+from regardless.errors import BadProblem, GaveUp
+
+INFINITY: Final = float("inf")
+
+CALL_WORK: Final = 16
+"""What a call into Python counts for in the budget."""
+
+
+def brief(value: object) -> str:
+    """A value for a message: its repr, cut short if it is long."""
+    printer = reprlib.Repr()
+    printer.maxtuple = printer.maxlist = printer.maxset = printer.maxfrozenset = 20
+    printer.maxstring = printer.maxother = 120
+    return printer.repr(value)
+
+
+def call_text(name: str, arguments: tuple[object, ...]) -> str:
+    return f"{name}({', '.join([brief(argument) for argument in arguments])})"
+
+
+def annotate(error: Exception, name: str, arguments: tuple[object, ...]) -> None:
+    if not isinstance(error, BadProblem | GaveUp):
+        error.add_note(f"while calling {call_text(name, arguments)}")
+
+
+def wrong(name: str, arguments: tuple[object, ...], value: object, fault: str) -> BadProblem:
+    return BadProblem(f"{call_text(name, arguments)} gave {brief(value)}, {fault}")
+
+
+def require_hashable(value: object, name: str, arguments: tuple[object, ...]) -> None:
+    try:
+        hash(value)
+    except TypeError:
+        fault = "which is not hashable: use a tuple for a list, and a frozenset for a set"
+        if name == "result":
+            fault += "; or, if these are several outcomes, pass results= and not result="
+        raise wrong(name, arguments, value, fault) from None
+
+
+def number_or_nan(value: Any) -> float:
+    if isinstance(value, float):
+        return value
+    if isinstance(value, int):
+        return float(value)
+    return float(value) if hasattr(value, "__float__") else float("nan")
+
+
+def checked_estimate(heuristic: Any, state: object) -> float:
+    try:
+        answer = heuristic(state)
+    except Exception as error:
+        annotate(error, "heuristic", (state,))
+        raise
+    estimate = number_or_nan(answer)
+    if isnan(estimate):
+        raise wrong("heuristic", (state,), answer, "which is not a number")
+    return estimate
+
+
+def items_of(answer: Any, name: str, arguments: tuple[object, ...], budget: Budget) -> list[Any]:
+    try:
+        iterator = iter(answer)
+    except TypeError:
+        raise wrong(name, arguments, answer, "which is not a collection") from None
+    if isinstance(answer, set) or isinstance(answer, frozenset):
+        return in_order(answer)
+    items = []
+    for item in iterator:
+        items.append(item)
+        if len(items) & 0xFFF == 0:  # a generator may never end
+            budget.spend(0x1000)
+            if len(items) > max(budget.most_states, 1_000_000):
+                raise budget.give_up("states", f"the limit on states, in one call of {name}")
+    return items
+
+
+@final
+class Rules:
+    """`problem` is a `problem.Callbacks`."""
+
+    def __init__(self, problem: Any, budget: Budget) -> None:
+        self.budget = budget
+        self.form: str = problem.form
+        self.by_successors = self.form == "successors"
+        self.by_results = self.form == "results"
+        self._move: Any = problem.move
+        self._actions: Any = problem.actions
+        self._is_goal: Any = problem.is_goal
+        self._cost: Any = problem.cost
+        self._has_one_goal = problem.goals is not None and len(problem.goals) == 1
+        self._goal: object = problem.goals[0] if self._has_one_goal else None
+        # What `read` found last.
+        self.action: object = None
+        self.outcome: object = None
+
+    def is_goal(self, state: object) -> bool:
+        try:
+            return bool(state == self._goal) if self._has_one_goal else bool(self._is_goal(state))
+        except Exception as error:
+            annotate(error, "is_goal", (state,))
+            raise
+
+    def actions(self, state: object) -> list[Any]:
+        if self.by_successors:
+            return [
+                self.action
+                for item in self.successors(state)
+                if self.read(item, "successors", state) != INFINITY
+            ]
+        return self.listed(self._actions, "actions", state)
+
+    def successors(self, state: object) -> list[Any]:
+        return self.listed(self._move, "successors", state)
+
+    def listed(self, callback: Any, name: str, state: object) -> list[Any]:
+        try:
+            answer: object = callback(state)
+            if type(answer) is list:
+                return answer
+            return items_of(answer, name, (state,), self.budget)
+        except Exception as error:
+            annotate(error, name, (state,))
+            raise
+
+    def split(self, item: object, name: str, state: object) -> tuple[object, ...]:
+        """Take one item of `successors` apart, and set `action` and `outcome`."""
+        parts: tuple[object, ...] = ()
+        if isinstance(item, tuple):
+            parts = item
+        elif isinstance(item, list):
+            parts = tuple(item)
+        if len(parts) != 2 and len(parts) != 3:
+            raise wrong(name, (state,), item, "not (action, state) or (action, state, cost)")
+        self.action = parts[0]
+        self.outcome = parts[1]
+        return parts
+
+    def read(self, item: object, name: str, state: object) -> float:
+        """Like `split`, but returns the cost."""
+        parts = self.split(item, name, state)
+        if len(parts) == 2:
+            if self._cost is None:
+                return 1.0
+            return self.cost(state, parts[0], parts[1])
+        cost = number_or_nan(parts[2])
+        if not cost >= 0.0:
+            raise wrong(name, (state,), item, "whose cost is not a number of 0 or more")
+        return cost
+
+    def result(self, state: object, action: object) -> object:
+        try:
+            return self._move(state, action)
+        except Exception as error:
+            annotate(error, self.form, (state, action))
+            raise
+
+    def results(self, state: object, action: object) -> list[Any]:
+        answer = self.result(state, action)
+        if isinstance(answer, str) or isinstance(answer, bytes):
+            raise wrong("results", (state, action), answer, "which is not a collection of states")
+        try:
+            outcomes = items_of(answer, "results", (state, action), self.budget)
+        except Exception as error:
+            annotate(error, "results", (state, action))
+            raise
+        if len(outcomes) == 0:
+            fault = "which is empty: an action that applies needs at least one outcome"
+            raise wrong("results", (state, action), answer, fault)
+        return outcomes
+
+    def cost(self, state: object, action: object, outcome: object) -> float:
+        if self._cost is None:
+            return 1.0
+        try:
+            answer = self._cost(state, action, outcome)
+        except Exception as error:
+            annotate(error, "cost", (state, action, outcome))
+            raise
+        cost = number_or_nan(answer)
+        if not cost >= 0.0:
+            raise wrong("cost", (state, action, outcome), answer, "not a number of 0 or more")
+        return cost
+
+    def perform(self, state: object, action: object) -> dict[Any, float]:
+        """The outcomes of an action, with their costs. There are none if it does not apply."""
+        costs: dict[Any, float] = {}
+        self.budget.spend(2 * CALL_WORK)
+        if self.by_successors:
+            for item in self.successors(state):
+                cost = self.read(item, "successors", state)
+                if cost != INFINITY and (self.action is action or self.action == action):
+                    require_hashable(self.outcome, "successors", (state,))
+                    costs[self.outcome] = min(cost, costs.get(self.outcome, INFINITY))
+            if len(costs) > 1:
+                fault = (
+                    f"all for the action {brief(action)}: give each move its own name, "
+                    "or pass actions= and results= if nature picks among them"
+                )
+                raise wrong("successors", (state,), list(costs), fault)
+        elif action in self.actions(state):
+            single = not self.by_results
+            for outcome in [self.result(state, action)] if single else self.results(state, action):
+                require_hashable(outcome, self.form, (state, action))
+                costs[outcome] = self.cost(state, action, outcome)
+                if costs[outcome] == INFINITY:
+                    return {}
+        return costs

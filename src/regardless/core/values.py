@@ -1,0 +1,30 @@
+"""Numbers for hashable Python values, in order of first sight."""
+
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from regardless.core.table import IdTable
+
+
+@final
+class ValueTable:
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self._table = IdTable()
+
+    def number(self, value: object) -> i64:
+        table = self._table
+        number = table.first(hash(value))
+        while number >= 0:
+            known: object = self.values[number]
+            if known is value or known == value:
+                return number
+            number = table.next()
+        self.values.append(value)
+        return table.add()
+
+    def truncate(self, size: i64) -> None:
+        self._table.truncate(size)
+        while len(self.values) > size:
+            self.values.pop()

@@ -1,0 +1,18 @@
+"""What `on_event` is told."""
+
+from typing import Any, NamedTuple
+
+
+class Event(NamedTuple):
+    """One moment of a search. `kind` is one of:
+
+    "expand": `state` was expanded. `choices` pairs each action with a tuple of its outcomes.
+    "goal": a path search accepted `state` as its goal.
+    "bound": a deepening search begins a pass under the bound `value`.
+    "progress": the PDDL planner, which has no single states to show, has the Stats `value`.
+    """
+
+    kind: str
+    state: Any = None
+    choices: tuple[tuple[Any, tuple[Any, ...]], ...] = ()
+    value: Any = None

@@ -1,0 +1,1 @@
+"""Searches for a sequence of actions, where each action has one outcome."""

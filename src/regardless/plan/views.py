@@ -1,0 +1,86 @@
+"""Other shapes of a plan's steps: as a policy, and packed so that millions of them fit."""
+
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, overload
+
+from regardless.errors import BadProblem
+from regardless.plan.model import Branch, Plan, Step
+
+
+class StateSteps(Sequence[Step]):
+    """Step i does `actions[i]` in `states[i]`. The states past the last step are goals.
+
+    Its outcomes are the states numbered by `targets[first_edge[i] : first_edge[i + 1]]`.
+    """
+
+    def __init__(
+        self, states: list[Any], actions: list[Any], first_edge: "array[int]", targets: "array[int]"
+    ) -> None:
+        self.states = states
+        self.actions = actions
+        self.first_edge = first_edge
+        self.targets = targets
+
+    def branch(self, state: int) -> Branch:
+        return Branch((self.states[state],), state if state < len(self.actions) else None)
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        at = range(len(self.actions))[index]
+        if isinstance(at, range):
+            return [self[number] for number in at]
+        outcomes = self.targets[self.first_edge[at] : self.first_edge[at + 1]]
+        return Step(self.actions[at], (self.states[at],), tuple(map(self.branch, outcomes)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
+class LiteralPolicy(Mapping[Any, Any]):
+    """Lists each step's `when`. Looked up by a state's true atoms, gives the first that holds."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        from regardless.plan.values import split_literals
+
+        self._actions: dict[tuple[str, ...], str] = {}
+        for step in steps:
+            self._actions.setdefault(step.when or (), step.action)
+        self._rules = [(*split_literals(when), action) for when, action in self._actions.items()]
+
+    def __getitem__(self, state: Any) -> Any:
+        if isinstance(state, tuple) and state in self._actions:
+            return self._actions[state]
+        atoms = frozenset(state)
+        for true, false, action in self._rules:
+            if true <= atoms and false.isdisjoint(atoms):
+                return action
+        raise KeyError(state)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._actions)
+
+    def __len__(self) -> int:
+        return len(self._actions)
+
+
+def policy_of(plan: Plan) -> Mapping[Any, Any]:
+    steps = plan.steps
+    if isinstance(steps, StateSteps):
+        return dict(zip(steps.states, steps.actions, strict=False))
+    if plan.beliefs is not None:
+        pairs = [(belief, step.action) for belief, step in zip(plan.beliefs, steps, strict=True)]
+        policy = dict(pairs)
+        if all(policy[belief] == action for belief, action in pairs):
+            return policy
+    elif all(step.when is not None for step in steps):
+        if plan.tests == "literals":
+            return LiteralPolicy(steps)
+        return {state: step.action for step in reversed(steps) for state in step.when or ()}
+    raise BadProblem("this plan needs memory of what happened, so it is no policy: use start()")

@@ -1,0 +1,174 @@
+"""Solvers for actions with one outcome each. One that meets any other raises BadProblem.
+
+Each returns a verified Plan, or raises NoPlan, which is a proof, or GaveUp at one of `limits`.
+The tree-like searches hold memory in proportion to the depth.
+"""
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any
+
+from regardless.callbacks import require_count
+from regardless.errors import GaveUp
+from regardless.events import Event
+from regardless.limits import Limits
+from regardless.paths.best_first import best_first
+from regardless.paths.deepening import BoundedSearch
+from regardless.paths.graph_search import graph_search, next_layer
+from regardless.plan.model import Plan
+from regardless.solvers.job import Heuristic, Job, OnEvent
+
+
+def breadth_first(
+    problem: Any,
+    *,
+    early_goal_test: bool = True,
+    limits: Limits | None = None,
+    on_event: OnEvent = None,
+) -> Plan:
+    """A plan with the fewest actions. The goal test comes on generation, or else on expansion.
+
+    >>> import regardless as rg
+    >>> breadth_first(rg.worlds.road_map()).states
+    ['A', 'F', 'E', 'G']
+    """
+    with Job(problem, limits, on_event) as job:
+        return job.path_plan(graph_search(job.space, False, bool(early_goal_test)))
+
+
+def depth_first(
+    problem: Any, *, tree: bool = False, limits: Limits | None = None, on_event: OnEvent = None
+) -> Plan:
+    """Some plan, if the space is finite.
+
+    The graph search marks states when they are pushed, and pops the last. With `tree`, the search
+    tries the first action first, and checks only its own path for repeats.
+    """
+    with Job(problem, limits, on_event) as job:
+        if tree:
+            return job.path_plan(BoundedSearch(job.space, False, False, 0).run(inf))
+        return job.path_plan(graph_search(job.space, True, False))
+
+
+def depth_limited(
+    problem: Any, depth: int, *, limits: Limits | None = None, on_event: OnEvent = None
+) -> Plan:
+    """Some plan of at most `depth` actions. GaveUp if none was found and the limit cut a path."""
+    depth = require_count(depth, "depth")
+    with Job(problem, limits, on_event) as job:
+        search = BoundedSearch(job.space, False, False, 0)
+        search.checks_cut = True
+        path = search.run(float(depth))
+        if path is None and search.has_cut():
+            raise cut_off(depth, job.budget.stats())
+        return job.path_plan(path)
+
+
+def iterative_deepening(
+    problem: Any, *, table: int = 0, limits: Limits | None = None, on_event: OnEvent = None
+) -> Plan:
+    """A plan with the fewest actions. Up to `table` states are remembered, to skip repeats.
+
+    >>> import regardless as rg
+    >>> iterative_deepening(rg.worlds.uniform_tree(10, 5)).stats.generated
+    123450
+    """
+    with Job(problem, limits, on_event) as job:
+        return _deepen(job, False, False, table)
+
+
+def iterative_lengthening(
+    problem: Any, *, table: int = 0, limits: Limits | None = None, on_event: OnEvent = None
+) -> Plan:
+    """A cheapest plan, by depth-first passes under a rising bound on cost."""
+    with Job(problem, limits, on_event) as job:
+        return _deepen(job, True, False, table)
+
+
+def ida_star(
+    problem: Any,
+    heuristic: Heuristic | None,
+    *,
+    table: int = 0,
+    limits: Limits | None = None,
+    on_event: OnEvent = None,
+) -> Plan:
+    """A cheapest plan, if `heuristic` never overestimates, in memory linear in the depth."""
+    with Job(problem, limits, on_event, heuristic) as job:
+        return _deepen(job, True, heuristic is not None, table)
+
+
+def uniform_cost(problem: Any, *, limits: Limits | None = None, on_event: OnEvent = None) -> Plan:
+    """A cheapest plan, by Dijkstra's algorithm.
+
+    >>> import regardless as rg
+    >>> uniform_cost(rg.worlds.road_map()).cost
+    25
+    """
+    with Job(problem, limits, on_event) as job:
+        return job.path_plan(best_first(job.space, True, False))
+
+
+def greedy(
+    problem: Any,
+    heuristic: Heuristic | None,
+    *,
+    limits: Limits | None = None,
+    on_event: OnEvent = None,
+) -> Plan:
+    """Some plan, by expanding the state that looks nearest a goal. Infinity marks a dead end."""
+    with Job(problem, limits, on_event, heuristic) as job:
+        return job.path_plan(best_first(job.space, False, True))
+
+
+def astar(
+    problem: Any,
+    heuristic: Heuristic | None,
+    *,
+    limits: Limits | None = None,
+    on_event: OnEvent = None,
+) -> Plan:
+    """A cheapest plan, if `heuristic` never overestimates. It need not be consistent.
+
+    >>> import regardless as rg
+    >>> puzzle = rg.worlds.sliding_puzzle((8, 6, 7, 2, 5, 4, 3, 0, 1))
+    >>> astar(puzzle, puzzle.heuristic).worst_case
+    31
+    """
+    with Job(problem, limits, on_event, heuristic) as job:
+        return job.path_plan(best_first(job.space, True, heuristic is not None))
+
+
+def layers(
+    problem: Any, *, limits: Limits | None = None, on_event: OnEvent = None
+) -> Iterator[list[Any]]:
+    """The states at depth 0, 1, 2 and so on, through goals and every outcome, found as asked for.
+
+    >>> import regardless as rg
+    >>> [len(layer) for layer in layers(rg.worlds.vacuum())]
+    [1, 2, 2, 2, 1]
+    """
+    space = Job(problem, limits, on_event).space
+
+    def each() -> Iterator[list[Any]]:
+        layer = [space.start]
+        while layer:
+            yield list(map(space.state_value, layer))
+            layer = next_layer(space, layer)
+
+    return each()
+
+
+def cut_off(depth: int, stats: Any) -> GaveUp:
+    return GaveUp(f"gave up at the depth limit of {depth}, which cut a path short", "depth", stats)
+
+
+def _deepen(job: Job, by_cost: bool, by_estimate: bool, table: int) -> Plan:
+    search = BoundedSearch(job.space, by_cost, by_estimate, require_count(table, "table"))
+    bound = max(0.0, job.space.guess(job.space.start)) if by_estimate else 0.0
+    path = None
+    while path is None and bound < inf:
+        job.emit(Event("bound", value=bound))
+        path = search.run(bound)
+        bound = search.next_bound
+    return job.path_plan(path)

@@ -6,7 +6,7 @@ inner-loop step. Strategies share time by that count and never by the clock, so 
 
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -46,11 +46,11 @@ class Budget:
         self.expanded: i64 = 0
         self.reached: i64 = 0
         self.held: i64 = 0
-        self.most_states: i64 = int(_bound(limits.states))
-        self.most_seconds = _bound(limits.seconds)
-        self.most_megabytes = _bound(limits.memory_mb)
+        self.most_states: i64 = int(_bound(limits, "states"))
+        self.most_seconds = _bound(limits, "seconds")
+        self.most_megabytes = _bound(limits, "memory_mb")
         # Memory that the caller already had is not the search's. It is read when first needed.
-        self.memory_before = -1 if limits.memory_mb is None else resident()
+        self.memory_before = resident() if self.most_megabytes < PLENTY else -1
         self.weighed_at = 0.0
         self.next_survey = 8 * MB
 
@@ -109,5 +109,6 @@ class Budget:
                 raise self.out_of_memory()
 
 
-def _bound(limit: Any) -> float:
+def _bound(limits: object, name: str) -> float:
+    limit = getattr(limits, name)  # Untyped, since any kind of number will do.
     return float(PLENTY if limit is None or limit > PLENTY else limit)

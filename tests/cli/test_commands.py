@@ -1,0 +1,100 @@
+import json
+import os
+
+import pytest
+
+
+def test_solve_then_check(cli):
+    code, out, err = cli("solve gate in -o plan.json")
+    assert (code, err) == (0, "")
+    assert "swipe" in out
+    assert out.splitlines()[-1].startswith("Verified strong-cyclic plan")
+    assert cli("check gate in plan.json")[0] == 0
+
+
+def test_check_shows_a_failing_run(cli, folder):
+    cli("solve gate in -o plan.json")
+    plan = folder / "plan.json"
+    plan.write_text(plan.read_text().replace("strong-cyclic", "strong"))
+    code, out, _ = cli("check gate in plan.json")
+    assert code == 3
+    assert out.startswith("The plan fails")
+    assert "(swipe)" in out
+
+
+@pytest.mark.parametrize("option", ["--guarantee strong", "--unfair SWIPE"])
+def test_no_plan(cli, folder, option):
+    (folder / "plan.json").write_text("older")
+    code, out, err = cli(f"solve gate in -o plan.json {option}")
+    assert (code, err) == (3, "")
+    assert "no " in out.lower()
+    assert (folder / "plan.json").read_text() == "older"
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "fields"),
+    [
+        ("gate in", 0, {"verdict": "plan", "worst_case": None, "steps": 2}),
+        ("gate in --guarantee strong", 3, {"verdict": "none"}),
+        ("counter count --time-limit 0.1", 4, {"verdict": "gave-up", "limit": "seconds"}),
+    ],
+)
+def test_json(cli, line, code, fields):
+    found, out, _ = cli(f"solve {line} --json")
+    result = json.loads(out)
+    assert found == code
+    assert fields.items() <= result.items()
+    assert result["stats"]["seconds"] > 0
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "COMMAND"),
+        ("slove gate in", "invalid choice"),
+        ("solve gate", "PROBLEM"),
+        ("solve gate out", "cannot read out"),
+        ("solve in gate", "in:1:10: expected a domain"),
+        ("solve gate in --unfair swip", "did you mean 'swipe'?"),
+        ("solve gate in --time-limit nan", "positive number"),
+        ("solve gate in --memory-limit -5", "positive number"),
+        ("solve gate in -o none/plan.json", "folder does not exist"),
+        ("solve gate in -o .", "it is a folder"),
+        ("solve gate in -o in", "one of the inputs"),
+        ("check gate in gate", "not a plan file"),
+    ],
+)
+def test_bad_input(cli, line, message):
+    code, out, err = cli(line)
+    assert (code, out) == (2, "")
+    assert message in err
+    assert "Traceback" not in err
+
+
+def test_warnings_go_to_standard_error(cli, folder):
+    (folder / "in").write_text((folder / "in").read_text().replace("gate", "door"))
+    code, out, err = cli("solve gate in --json")
+    assert (code, json.loads(out)["verdict"]) == (0, "plan")
+    assert err.startswith("warning: in:1:")
+
+
+def test_the_plan_does_not_depend_on_the_hash_seed(cli, folder):
+    for seed in "12":
+        cli(f"solve gate in -o {seed}", env=os.environ | {"PYTHONHASHSEED": seed})
+    assert (folder / "1").read_bytes() == (folder / "2").read_bytes()
+
+
+def test_a_terminal_that_cannot_show_a_name(cli, folder):
+    text = (folder / "gate").read_text().replace("walk", "fl\xe2ner")
+    (folder / "gate").write_text(text, encoding="utf-8")
+    code, out, _ = cli("solve gate in", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert code == 0
+    assert "fl\\xe2ner" in out
+
+
+def test_version(cli):
+    from regardless.core import budget
+
+    code, out, _ = cli("--version")
+    assert code == 0
+    assert ("(compiled)" in out) == (not budget.__file__.endswith(".py"))

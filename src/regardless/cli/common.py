@@ -4,7 +4,9 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from math import inf
 
+from regardless.cli.exits import report
 from regardless.cli.progress import Progress
+from regardless.cli.watchdog import Watchdog
 from regardless.core.budget import Budget
 from regardless.limits import Limits
 from regardless.pddl_problem import PddlProblem, read_file
@@ -73,14 +75,24 @@ class Watched:
             Limits(seconds=seconds, memory_mb=memory), self.progress.show if on_terminal else None
         )
         self.budget.memory_before = 0  # The whole process is ours.
+        self.args = args
+        self.watchdog: Watchdog | None = None
 
     def __enter__(self) -> Budget:
+        if self.args.abrupt:
+            self.watchdog = Watchdog(self.budget, self._report)
         return self.budget
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if self.watchdog is not None:
+            self.watchdog.dismiss()
         self.progress.clear()
         if isinstance(error, MemoryError):
             raise self.budget.out_of_memory() from None
+
+    def _report(self, cause: BaseException) -> int:
+        self.progress.clear()
+        return report(cause, self.args.json)
 
 
 def load_problem(args: Namespace, budget: Budget | None = None) -> PddlProblem:

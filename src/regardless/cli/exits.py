@@ -1,4 +1,9 @@
-"""Exit codes. 1 is left to Python, for bugs."""
+"""Exit codes, and what is said with each. 1 is left to Python, for bugs."""
+
+import sys
+
+from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan
+from regardless.stats import Stats
 
 OK = 0
 BAD_INPUT = 2
@@ -6,3 +11,47 @@ NO_PLAN = 3
 GAVE_UP = 4
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+
+EXPECTED = (BadProblem, GaveUp, InvalidPlan, NoPlan, KeyboardInterrupt, MemoryError, OSError)
+
+
+def report(cause: BaseException, as_json: bool = False) -> int:
+    """Tell the user why the run ended, for one of EXPECTED, and return the exit code."""
+    try:
+        if isinstance(cause, GaveUp) and as_json:
+            print_json(cause.stats, verdict="gave-up", limit=cause.limit, message=str(cause))
+            return GAVE_UP
+        if isinstance(cause, NoPlan):
+            print(cause, flush=True)
+            return NO_PLAN
+        if isinstance(cause, InvalidPlan):
+            print(f"The plan fails: {cause}", *cause.run, sep="\n  ", flush=True)
+            return NO_PLAN
+    except OSError as error:
+        cause = error
+    if isinstance(cause, KeyboardInterrupt):
+        return _complain("interrupted", INTERRUPTED)
+    if isinstance(cause, GaveUp):
+        return _complain(str(cause), GAVE_UP)
+    if isinstance(cause, MemoryError):
+        return _complain("gave up at the limit of the memory available", GAVE_UP)
+    if isinstance(cause, BrokenPipeError):
+        return CLOSED_PIPE
+    if isinstance(cause, OSError):
+        where = cause.filename or "cannot write the output"
+        return _complain(f"error: {where}: {cause.strerror or cause}", BAD_INPUT)
+    return _complain(f"error: {cause}", BAD_INPUT)
+
+
+def print_json(stats: Stats, **fields: object) -> None:
+    import json
+
+    print(json.dumps({**fields, "stats": stats._asdict()}), flush=True)
+
+
+def _complain(message: str, code: int) -> int:
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        pass  # The exit code is all that is left to tell it by.
+    return code

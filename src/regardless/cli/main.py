@@ -7,8 +7,7 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from regardless.cli.exits import BAD_INPUT, CLOSED_PIPE, GAVE_UP, INTERRUPTED, NO_PLAN
-from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan
+from regardless.cli.exits import BAD_INPUT, CLOSED_PIPE, EXPECTED, report
 from regardless.version import VERSION
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported when used.
@@ -30,7 +29,7 @@ def run() -> NoReturn:
     if argv[:1] in (["solve"], ["check"]):
         # These keep nearly all that they allocate and start nothing, so tidying only costs time.
         gc.disable()
-        os._exit(main(argv))
+        os._exit(main(argv, abrupt=os.name == "posix"))
     code = main(argv)
     if code in (BAD_INPUT, CLOSED_PIPE):
         # Or Python would try again to write what could not be written, and complain.
@@ -38,48 +37,28 @@ def run() -> NoReturn:
     sys.exit(code)
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], abrupt: bool = False) -> int:
+    """Run a command. If `abrupt`, a limit or Ctrl-C ends the process at once."""
+    args = argparse.Namespace(abrupt=abrupt, json=False)
     try:
-        code = _dispatch(argv)
+        try:
+            code = int(_parse(argv, args).run(args))
+        except SystemExit as stop:  # from argparse
+            code = int(stop.code or 0)
         print(end="", flush=True)
         return code
-    except KeyboardInterrupt:
-        return _fail("interrupted", INTERRUPTED)
-    except MemoryError:
-        return _fail("gave up: the machine is out of memory", GAVE_UP)
-    except BrokenPipeError:
-        return CLOSED_PIPE
-    except OSError as error:
-        where = error.filename or "cannot write the output"
-        return _fail(f"error: {where}: {error.strerror or error}", BAD_INPUT)
+    except EXPECTED as cause:
+        return report(cause, args.json)
 
 
-def _dispatch(argv: list[str]) -> int:
-    try:
-        args = _parse(argv)
-        return int(args.run(args))
-    except SystemExit as stop:  # from argparse
-        return int(stop.code or 0)
-    except BadProblem as error:
-        return _fail(f"error: {error}", BAD_INPUT)
-    except GaveUp as error:
-        return _fail(str(error), GAVE_UP)
-    except NoPlan as error:
-        print(error)
-        return NO_PLAN
-    except InvalidPlan as error:
-        print(f"The plan fails: {error}", *error.run, sep="\n  ")
-        return NO_PLAN
-
-
-def _parse(argv: list[str]) -> argparse.Namespace:
+def _parse(argv: list[str], args: argparse.Namespace) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         command = import_module(f"regardless.cli.{argv[0]}")
         description = COMMANDS[argv[0]].capitalize() + "."
         parser = argparse.ArgumentParser(f"regardless {argv[0]}", description=description)
         command.add_arguments(parser)
         parser.set_defaults(run=command.run)
-        return parser.parse_args(argv[1:])
+        return parser.parse_args(argv[1:], args)
     parser = argparse.ArgumentParser(
         "regardless",
         description="Plans that reach the goal whatever happens: verified, or proved not to exist.",
@@ -97,11 +76,3 @@ def _version() -> str:
     engine = import_module("regardless.core.budget")
     compiled = not str(engine.__file__).endswith(".py")
     return f"regardless {VERSION} ({'compiled' if compiled else 'interpreted, and much slower'})"
-
-
-def _fail(message: str, code: int) -> int:
-    try:
-        print(message, file=sys.stderr, flush=True)
-    except OSError:
-        pass  # The exit code is all that is left to tell it by.
-    return code

@@ -4,11 +4,10 @@ from argparse import ArgumentParser, Namespace
 from math import inf
 
 from regardless.cli import common
-from regardless.cli.exits import GAVE_UP, NO_PLAN, OK
-from regardless.errors import GaveUp, NoPlan
+from regardless.cli.exits import NO_PLAN, OK, print_json
+from regardless.errors import NoPlan
 from regardless.files import check_writable
 from regardless.plan.model import Plan
-from regardless.stats import Stats
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,19 +31,14 @@ def run(args: Namespace) -> int:
     except NoPlan as proof:
         if not args.json:
             raise
-        _print_json(proof.stats, verdict="none", guarantee=args.guarantee, message=str(proof))
+        print_json(proof.stats, verdict="none", guarantee=args.guarantee, message=str(proof))
         return NO_PLAN
-    except GaveUp as stop:
-        if not args.json:
-            raise
-        _print_json(stop.stats, verdict="gave-up", limit=stop.limit, message=str(stop))
-        return GAVE_UP
     if args.output is not None:
         from regardless.plan.file import save_plan
 
         save_plan(plan, args.output)
     if args.json:
-        _print_json(plan.stats, verdict="plan", **_facts(plan))
+        print_json(plan.stats, verdict="plan", **_facts(plan))
     else:
         from regardless.plan.text import plan_text, summary_line
 
@@ -57,9 +51,7 @@ def _solve(args: Namespace) -> Plan:
         problem = common.load_problem(args, budget)
         from regardless.pddl_solver import solve_pddl
 
-        unfair = problem.action_names(args.unfair)
-        plan: Plan = solve_pddl(problem, args.guarantee, args.optimal, unfair, budget)
-        return plan
+        return solve_pddl(problem, args.guarantee, args.optimal, args.unfair, budget)
 
 
 def _facts(plan: Plan) -> dict[str, object]:
@@ -71,9 +63,3 @@ def _facts(plan: Plan) -> dict[str, object]:
         "trusted": plan.trusted,
         "unfair": plan.unfair,
     }
-
-
-def _print_json(stats: Stats, **fields: object) -> None:
-    import json
-
-    print(json.dumps({**fields, "stats": stats._asdict()}))

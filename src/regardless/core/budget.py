@@ -36,6 +36,8 @@ class Budget:
             raise BadProblem(f"limits must be such as Limits(seconds=10), not {limits!r}")
         self.limits: Limits = limits
         self.on_progress = on_progress
+        # Told that time or memory has run out, before the search unwinds.
+        self.on_limit: Callable[[GaveUp], object] | None = None
         self.phase = "searching"
         self.started = monotonic()
         self.work: i64 = 0
@@ -68,21 +70,25 @@ class Budget:
     def poll(self) -> None:
         # Compiled code never runs signal handlers; building Stats runs bytecode, which does.
         stats = self.stats()
-        now = stats.seconds
-        gap = now - self.polled_at
-        self.polled_at = now
+        gap = stats.seconds - self.polled_at
+        self.polled_at = stats.seconds
         if gap > POLL_SECONDS:
             self.interval = 1 + int(float(self.interval) * POLL_SECONDS / gap)
         elif self.interval < POLL_INTERVAL:
             self.interval *= 2
         self.next_poll = self.work + self.interval
+        self.check_limits()
+        if self.on_progress is not None:
+            self.on_progress(self.phase, stats)
+
+    def check_limits(self) -> None:
+        """Time and memory only. A thread that watches over the search may call this too."""
+        now = monotonic() - self.started
         if now >= self.most_seconds:
-            raise self.give_up("seconds", f"the time limit of {self.most_seconds:g} s")
+            self._stop(self.give_up("seconds", f"the time limit of {self.most_seconds:g} s"))
         if now - self.weighed_at > POLL_SECONDS:
             self.weighed_at = now
             self._check_memory()
-        if self.on_progress is not None:
-            self.on_progress(self.phase, stats)
 
     def stats(self) -> Stats:
         held = self.held or self.reached
@@ -101,12 +107,17 @@ class Budget:
             self.memory_before = size
         used = size - self.memory_before
         if used > self.most_megabytes * MB:
-            raise self.give_up("memory_mb", f"the memory limit of {self.most_megabytes:g} MB")
+            self._stop(self.give_up("memory_mb", f"the memory limit of {self.most_megabytes:g} MB"))
         if used > self.next_survey:
             self.next_survey = used + 8 * MB
             # A table that doubles takes a good part of what is in use, in one go.
             if available() < RESERVE + used // 2 or address_space() < RESERVE:
-                raise self.out_of_memory()
+                self._stop(self.out_of_memory())
+
+    def _stop(self, error: GaveUp) -> None:
+        if self.on_limit is not None:
+            self.on_limit(error)
+        raise error
 
 
 def _bound(limits: object, name: str) -> float:

@@ -9,7 +9,9 @@ from regardless.export.grid import draw_grid
 from regardless.export.picture import draw_plan
 from regardless.limits import Limits
 from regardless.pddl_problem import PddlProblem, load_pddl, parse_pddl
+from regardless.plan.file import load_plan, save_plan
 from regardless.plan.model import Plan
+from regardless.plan.run import Run
 from regardless.problem import Problem
 from regardless.solvers.backtrack import backtracking
 from regardless.solvers.both_ends import bidirectional
@@ -42,6 +44,7 @@ __all__ = [
     "PddlProblem",
     "Plan",
     "Problem",
+    "Run",
     "Stats",
     "WinningSets",
     "agents",
@@ -62,8 +65,10 @@ __all__ = [
     "iterative_lengthening",
     "layers",
     "load_pddl",
+    "load_plan",
     "parse_pddl",
     "partially_observable",
+    "save_plan",
     "sensorless",
     "solve",
     "strong",

@@ -31,6 +31,8 @@ def plan_to_json(plan: Plan) -> str:
         head[name] = None if bound == inf else bound
     head["trusted"] = values(plan.trusted)
     lines = [json.dumps(head)[:-1] + ","]
+    if plan.goal is not None:
+        lines.append(f' "goal": {json.dumps(plan.goal)},')
     lines.append(f' "start": {json.dumps(branches(plan.entry))},')
     steps = []
     for step in plan.steps:
@@ -102,6 +104,11 @@ class _Reader:
         plan = Plan(self.branches(document, "start"), (), tests, guarantee=guarantee, unfair=unfair)
         plan.trusted = self.values(document, "trusted")
         plan.worst_case, plan.cost = _bound(document, "worst_case"), _bound(document, "cost")
+        goal = document.get("goal")
+        if isinstance(goal, list):
+            plan.goal = list(self.values(document, "goal"))
+        elif isinstance(goal, dict) and "formula" in goal:
+            plan.goal = goal
         plan.steps = [self.step(number, fields) for number, fields in enumerate(steps)]
         return plan
 

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from regardless.errors import BadProblem
+from regardless.pddl.source import canonical
 
 _PHRASE = r"\(\s*([^()\s][^()]*)\)"
 
@@ -14,7 +15,7 @@ class Names(dict[Any, str]):
 
     def __missing__(self, text: Any) -> str:
         match = isinstance(text, str) and re.fullmatch(
-            rf"\s*(?:{_PHRASE}|\(\s*not\s*{_PHRASE}\s*\))\s*", text.lower()
+            rf"\s*(?:{_PHRASE}|\(\s*not\s*{_PHRASE}\s*\))\s*", canonical(text)
         )
         if not match:
             raise ValueError(f"{text!r:.60} is not of the form (name object ...)")

@@ -9,6 +9,7 @@ from typing import final
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.pddl import model as syntax
+from regardless.pddl.source import canonical
 from regardless.verify.bindings import Binder, Binding, required_atoms
 from regardless.verify.terms import ALWAYS, NEVER, Change, Condition, GroundAction, join
 
@@ -134,7 +135,8 @@ class Instance:
         action = GroundAction("(" + " ".join(words) + ")", schema.name, precondition)
         action.effect.cost = 0.0 if self.model.has_metric else 1.0
         action.observes = [self.atom(atom, binding) for atom in schema.observes]
-        self._add(schema.effect, binding, action.effect, action)
+        if precondition is not NEVER:
+            self._add(schema.effect, binding, action.effect, action)
         return action
 
     def _add(
@@ -174,7 +176,11 @@ class Instance:
         if function is None:
             return charge.amount
         terms = tuple([binding.get(term, term) for term in function.terms])
-        return self.model.values.get((function.predicate, terms), 0.0)
+        value = self.model.values.get((function.predicate, terms))
+        if value is None:
+            term = atom_name(function, binding)
+            raise BadProblem(f"an action costs {term}, but :init gives that no value")
+        return value
 
     def _bind(self, parameters: list[syntax.Variable], values: list[str]) -> Binding | None:
         binding: Binding = {}
@@ -193,7 +199,7 @@ class Instance:
 
 
 def _words(text: str) -> list[str]:
-    return text.lower().replace("(", " ").replace(")", " ").split() or [""]
+    return canonical(text).replace("(", " ").replace(")", " ").split() or [""]
 
 
 def _foreign(text: str, reason: str) -> BadProblem:

@@ -8,6 +8,7 @@ from regardless.pddl.model import Model
 from regardless.plan.model import Branch, Plan, Step
 from regardless.verify.cases import Unproved
 from regardless.verify.controller import STOP, Controller
+from regardless.verify.goal import describe_goal
 from regardless.verify.graph import components, finishing_order, longest
 from regardless.verify.instance import Instance
 from regardless.verify.proof import Proof
@@ -28,6 +29,7 @@ def verify_plan(model: Model, plan: Plan, budget: Budget) -> None:
         _verify_by_runs(controller, plan, failure)
     else:
         _record_proof(proof, plan)
+    plan.goal = describe_goal(controller.instance)
 
 
 def _record_proof(proof: Proof, plan: Plan) -> None:

@@ -80,6 +80,11 @@ class World(Valuation):
         ordered = sorted([(literal & 1, instance.literal_name(literal)) for literal in literals])
         return [name for _, name in ordered]
 
+    def literal_of(self, atom: int, state: State) -> str:
+        """The atom or its negation, whichever holds."""
+        is_true = self.holds(Condition(True, [2 * atom], []), state)
+        return self.instance.literal_name(2 * atom + int(not is_true))
+
     def true_atoms(self, state: State) -> set[str]:
         """The names of the basic atoms that are true, static ones included."""
         return self.instance.facts ^ {self.instance.names[atom] for atom in state}

@@ -7,6 +7,7 @@ at a small tag that names it.
 """
 
 import json
+from importlib import import_module
 from typing import NamedTuple
 
 from regardless.export.diagram import Diagram, Edge, Emphasis, label_lines
@@ -42,8 +43,8 @@ class Arrow(NamedTuple):
 
 def graph_layout(diagram: Diagram) -> tuple[list[Box], list[Arrow]]:
     """A box for each node and an arrow for each edge, in the diagram's order."""
-    from pygraphviz import AGraph  # type: ignore[import-untyped]
-
+    # Loaded on use, and by name: mypyc checks this module in a build that lacks the library.
+    AGraph = import_module("pygraphviz").AGraph
     boxes = [_sized(name, shape, label) for name, label, shape, _ in diagram.nodes]
     labels = [label_lines(edge.label) for edge in diagram.edges]
     # The limits cut short the search for a tidier layout, which on a tangle goes on for long.

@@ -8,6 +8,7 @@ from regardless.export.formats import export_plan
 from regardless.export.grid import draw_grid
 from regardless.export.picture import draw_plan
 from regardless.limits import Limits
+from regardless.many import solve_many
 from regardless.pddl_problem import PddlProblem, load_pddl, parse_pddl
 from regardless.plan.file import load_plan, save_plan
 from regardless.plan.model import Plan
@@ -71,6 +72,7 @@ __all__ = [
     "save_plan",
     "sensorless",
     "solve",
+    "solve_many",
     "strong",
     "strong_cyclic",
     "uniform_cost",

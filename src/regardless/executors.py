@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from importlib import import_module
 
 from regardless.errors import BadProblem
 
@@ -13,11 +14,11 @@ CONNECT_SECONDS = 10
 def cluster(address: str) -> Iterator[Executor]:
     """The workers of a dask scheduler. It runs a lost worker's tasks again elsewhere."""
     try:
-        from distributed import Client
+        distributed = import_module("distributed")
     except ImportError:
         raise BadProblem("a scheduler needs dask: pip install 'regardless[cluster]'") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadProblem(f"cannot reach a dask scheduler at {address}: {error}") from None
     with client:

@@ -1,0 +1,77 @@
+import os
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import regardless as rg
+
+
+def counting(goal, on_step=lambda: None):
+    return rg.Problem(0, successors=lambda n: on_step() or [("up", n + 1)], goal=goal)
+
+
+def test_outcomes_come_in_order_from_other_processes(bench):
+    problems = [
+        counting(3),
+        rg.load_pddl("domain.pddl", "wired.pddl"),
+        rg.load_pddl("domain.pddl", "unwired.pddl"),
+        counting(-1),
+        rg.Problem(0, successors=lambda n: [("up", [])], goal=1),
+    ]
+    count, lamp, none, gave_up, bad = rg.solve_many(problems, limits=rg.Limits(states=50), jobs=2)
+    assert list(count.actions) == ["up"] * 3
+    assert str(lamp) == str(rg.solve(problems[1]))
+    assert [type(none), type(gave_up), type(bad)] == [rg.NoPlan, rg.GaveUp, rg.BadProblem]
+    assert (gave_up.limit, gave_up.stats.reached >= 50) == ("states", True)
+
+
+def test_options_are_passed_on_and_a_given_executor_stays_open(bench):
+    lamps = [rg.load_pddl("domain.pddl", "wired.pddl")] * 2
+    with ThreadPoolExecutor(1) as executor:
+        for options, kind in (
+            ({"guarantee": "strong"}, rg.NoPlan),
+            ({"unfair": iter(["flick"])}, rg.NoPlan),
+            ({}, rg.Plan),
+        ):
+            assert list(map(type, rg.solve_many(lamps, executor=executor, **options))) == [kind] * 2
+
+
+def test_a_callbacks_own_exception_passes_through():
+    with pytest.raises(ZeroDivisionError):
+        rg.solve_many([counting(1, lambda: 1 / 0)])
+
+
+@pytest.mark.parametrize("options", [{"jobs": 0}, {"jobs": 2, "executor": object()}])
+def test_bad_options(options):
+    with pytest.raises(rg.BadProblem, match="jobs"):
+        rg.solve_many([counting(1)], **options)
+
+
+def test_an_absent_scheduler_is_named(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("regardless.executors.CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(rg.BadProblem, match=f"cannot reach a dask scheduler at {address}"):
+            rg.solve_many([counting(1)], scheduler=address)
+
+
+def test_a_cluster_needs_no_files_and_survives_a_dead_worker(bench, cluster):
+    address, workers = cluster
+    marker, pids = bench.folder / "killed", [worker.pid for worker in workers]
+
+    def die_once():
+        if os.getpid() in pids and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    problems = [counting(n, die_once) if n == 4 else counting(n) for n in range(9)]
+    problems.append(rg.load_pddl("domain.pddl", "wired.pddl"))
+    os.remove("wired.pddl")
+    *counts, lamp = rg.solve_many(problems, scheduler=address)
+    assert [worker.poll() for worker in workers].count(-signal.SIGKILL) == 1
+    assert [plan.worst_case for plan in counts] == list(range(9))
+    assert lamp.guarantee == "strong-cyclic"

@@ -38,7 +38,9 @@ class Scrambler:
         self.names: defaultdict[str, str] = defaultdict(self._new_name)
 
     def rewrite(self, path: Path) -> str:
-        source = Source(*read_file(path), Budget())
+        name, text = read_file(path)
+        # In `?x -place` the dash is no part of the name.
+        source = Source(name, re.sub(r"(?<=\s)-(?=[A-Za-z])", "- ", text), Budget())
         elements = source.between(0, len(source.tokens))
         return "".join(_text(self._element(source, at)) + "\n" for at in elements)
 

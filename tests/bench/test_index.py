@@ -44,6 +44,7 @@ def test_only_the_files_must_be_given(tmp_path):
         (CLEAN.replace("family", "domain"), "twice"),
         (CLEAN.replace("p.pddl", ""), "line 2: no problem file"),
         (CLEAN.replace("f,", "f,g,"), "line 2: 5 cells"),
+        (CLEAN.replace("f,", "\x1b[2Jf,"), "line 2: family has a control character"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
 )

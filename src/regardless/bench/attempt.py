@@ -65,7 +65,7 @@ def parse_peer(text: str, is_local: bool = True) -> Planner:
         words = shlex.split(template)
     except ValueError as error:
         raise BadProblem(f"--peer {text!r}: {error}") from None
-    if not name or not words:
+    if not (name and name.isprintable() and words):
         raise BadProblem(
             f"--peer {text!r}: write NAME=COMMAND, as in 'a=./a {{domain}} {{problem}}'"
         )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,6 +16,7 @@ CHOICES = {
     "observability": ("full", "partial"),
     "expected": ("plan", "none", "error"),
 }
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Task(NamedTuple):
@@ -35,10 +37,6 @@ class Task(NamedTuple):
             return domain.read_bytes(), problem.read_bytes()
         except OSError as error:
             raise BadProblem(f"the index lists {error.filename}: {error.strerror}") from None
-        except ValueError as error:
-            raise BadProblem(
-                f"the index lists {self.domain!r}, {self.problem!r}: {error}"
-            ) from None
 
 
 def read_index(path: Path) -> list[Task]:
@@ -99,6 +97,9 @@ def _task(header: list[str], cells: list[str], folder: Path) -> Task:
     if any(cells[len(header) :]):
         raise BadProblem(f"{len(cells)} cells, but the header has {len(header)}")
     row = dict.fromkeys(COLUMNS, "") | dict(zip(header, cells, strict=False))
+    for column in COLUMNS:
+        if CONTROL.search(row[column]):
+            raise BadProblem(f"{column} has a control character: {row[column]!r}")
     for column in ("domain", "problem"):
         if not row[column]:
             raise BadProblem(f"no {column} file is given")

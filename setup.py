@@ -11,7 +11,6 @@ from mypyc.build import mypycify
 from setuptools import setup
 from setuptools.command.build import build
 
-# One shared library each, so that a run loads only what it uses and a change rebuilds little.
 ENGINE = ["core", "pddl", "ground", "spaces", "paths", "andor", "fond", "belief", "verify"]
 
 MISSING = """regardless compiles its engine, and {} was not found. To install it:
@@ -49,14 +48,16 @@ def modules(package: str) -> list[str]:
 
 require_compiler()
 groups = [(modules(name), f"regardless.{name}.engine") for name in ENGINE if modules(name)]
-# mypyc's cache can miscompile a class whose attributes are set late, so no wheel is built from it.
-cache = [] if "build" in sys.argv else [f"--cache-dir={os.devnull}"]
+sources = [file for files, _ in groups for file in files]
+if "build" in sys.argv:
+    # While developing: a library for each package, so that a change rebuilds little.
+    options, layout = [], {"separate": groups}
+else:
+    # For a wheel: one library, which runs faster, and nothing from mypyc's fallible cache.
+    options, layout = [f"--cache-dir={os.devnull}"], {"group_name": "regardless.engine"}
 setup(
     ext_modules=mypycify(
-        ["--config-file=", "--strict", *cache, *(file for files, _ in groups for file in files)],
-        separate=groups,
-        opt_level="2",
-        debug_level="0",
+        ["--config-file=", "--strict", *options, *sources], opt_level="2", debug_level="0", **layout
     ),
     cmdclass={"build": FreshBuild},
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -34,7 +34,7 @@
 
   ; The new version cannot run on the old database.
   (:action restore
-    :precondition (and (backed-up) (forall (?s - server) (not (upgraded ?s))))
+    :precondition (and (failed) (backed-up) (forall (?s - server) (not (upgraded ?s))))
     :effect (and (not (migrated)) (not (corrupt))))
 
   (:action announce

@@ -4,6 +4,7 @@ from regardless import agents, worlds
 from regardless.beliefs import BeliefProblem, partially_observable, sensorless
 from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan, OffPlan
 from regardless.events import Event
+from regardless.export.and_or import draw_and_or
 from regardless.export.formats import export_plan
 from regardless.export.grid import draw_grid
 from regardless.export.picture import draw_plan
@@ -57,6 +58,7 @@ __all__ = [
     "breadth_first",
     "depth_first",
     "depth_limited",
+    "draw_and_or",
     "draw_grid",
     "draw_plan",
     "export_plan",

@@ -6,10 +6,8 @@ from io import TextIOWrapper
 
 from regardless.cli import common
 from regardless.cli.exits import OK
-from regardless.export.formats import FORMATS, export_plan
+from regardless.export.formats import FORMATS, format_verified
 from regardless.files import check_writable, replace_file
-from regardless.plan.file import load_plan
-from regardless.verify.pddl import verify_plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,9 +25,8 @@ def run(args: Namespace) -> int:
         check_writable(args.output, (args.domain, args.problem, args.plan))
     with common.Watched(args) as budget:
         problem = common.load_problem(args, budget)
-        plan = load_plan(args.plan)
-        verify_plan(problem.model, plan, budget)
-    text = export_plan(problem, plan, args.to)
+        plan = common.load_verified_plan(args, problem, budget)
+    text = format_verified(problem, plan, args.to)
     if args.output is not None:
         replace_file(args.output, text)
     else:

@@ -18,7 +18,8 @@ GROUP_SIZE = 16
 def behavior_tree_text(plan: Plan) -> str:
     root = Element("root", BTCPP_format="4", main_tree_to_execute="Plan")
     main = SubElement(SubElement(root, "BehaviorTree", ID="Plan"), "Sequence")
-    _add_branches(main, plan.entry, plan.tests)
+    entry = plan.entry if len(plan.entry) > 1 else (plan.entry[0]._replace(test=()),)
+    _add_branches(main, entry, plan.tests)
     if plan.steps:
         # The loop ends when no step matches or one fails. The last test tells the two apart.
         loop = SubElement(SubElement(main, "ForceSuccess"), "KeepRunningUntilFailure")

@@ -11,7 +11,7 @@ from regardless.plan.wording import Arm, condition, show
 LINE_WIDTH = 32
 MOST_LINES = 5
 
-Shape = Literal["start", "box", "goal", "junction"]
+Shape = Literal["start", "box", "goal", "junction", "tag"]
 Emphasis = Literal["plain", "loop", "bold", "faint"]
 
 # Neither XML nor Graphviz can carry these.

@@ -13,13 +13,14 @@ from regardless.export.prp import prp_text
 from regardless.export.python import python_text
 from regardless.pddl_problem import PddlProblem
 from regardless.plan.model import Plan
+from regardless.verification import verify
 from regardless.verify.instance import Instance
 
 FORMATS = ("html", "svg", "dot", "mermaid", "python", "behavior-tree", "prp", "pr2")
 
 
 def export_plan(problem: object, plan: Plan, to: str) -> str:
-    """The text of a file that holds the problem's plan, in the format `to`.
+    """Verify the problem's plan, and return the text of a file that holds it in the format `to`.
 
     The formats are html, svg, dot, mermaid, python, behavior-tree, prp and pr2. The last two need
     a fully observable PDDL task. Where a format has no meaning, `BadProblem` says why.
@@ -28,8 +29,10 @@ def export_plan(problem: object, plan: Plan, to: str) -> str:
         raise BadProblem(f"there is no format {to!r}; choose from {', '.join(FORMATS)}")
     if not isinstance(plan, Plan):
         raise BadProblem(f"expected a problem and then its plan, not a {type(plan).__name__}")
-    if isinstance(problem, PddlProblem) != (plan.tests == "literals"):
-        raise BadProblem("the plan is for another problem: one is PDDL and the other is not")
+    return format_verified(problem, verify(problem, plan), to)
+
+
+def format_verified(problem: object, plan: Plan, to: str) -> str:
     instance = Instance(problem.model, Budget()) if isinstance(problem, PddlProblem) else None
     match to:
         case "html":

@@ -1,8 +1,8 @@
 """Where each box and arrow of a diagram goes.
 
 Graphviz lays out a small diagram. It is given sizes and no text, so the result does not depend on
-the machine's fonts. A large plan would take it minutes, and give arrows too long to follow. That
-becomes a tree, in linear time: each step hangs from its shortest way in, and any other way in ends
+the machine's fonts. A large tangle would take it minutes, and give arrows too long to follow. That
+becomes a tree, in linear time: each node hangs from its shortest way in, and any other way in ends
 at a small tag that names it.
 """
 
@@ -10,18 +10,20 @@ import json
 from importlib import import_module
 from typing import NamedTuple
 
-from regardless.export.diagram import Diagram, Edge, Emphasis, label_lines
+from regardless.export.diagram import Diagram, Edge, Emphasis, Node, Shape, label_lines
 
+MOST_CROSSED = 600
 LINE_HEIGHT = 14
 BOX_FONT = 12
 ARROW_FONT = 10
 
 
 class Box(NamedTuple):
-    """`x` and `y` are its centre. A tag, of shape "loop" or "jump", has the name of its step."""
+    """`x` and `y` are its centre. A tag has the name of the node that it stands for."""
 
     name: str
-    shape: str
+    shape: Shape
+    emphasis: Emphasis
     lines: list[str]
     x: float
     y: float
@@ -41,65 +43,74 @@ class Arrow(NamedTuple):
     y: float
 
 
-def graph_layout(diagram: Diagram) -> tuple[list[Box], list[Arrow]]:
-    """A box for each node and an arrow for each edge, in the diagram's order."""
+def lay_out(diagram: Diagram) -> tuple[list[Box], list[Arrow]]:
+    """The first node goes on top, and arrows to later nodes point down."""
+    index = {node.name: place for place, node in enumerate(diagram.nodes)}
+    ends = [(index[edge.source], index[edge.target]) for edge in diagram.edges]
+    rows = [0] * len(index)
+    for upper, lower in sorted(map(sorted, ends)):
+        rows[lower] = max(rows[lower], rows[upper] + (upper != lower))
+    # Graphviz's time grows steeply with the number of rows that arrows cross.
+    crossed = sum(max(1, abs(rows[source] - rows[target])) for source, target in ends)
+    return _as_graph(diagram, ends) if crossed <= MOST_CROSSED else _as_tree(diagram, ends)
+
+
+def _as_graph(diagram: Diagram, ends: list[tuple[int, int]]) -> tuple[list[Box], list[Arrow]]:
     # Loaded on use, and by name: mypyc checks this module in a build that lacks the library.
     AGraph = import_module("pygraphviz").AGraph
-    boxes = [_sized(name, shape, label) for name, label, shape, _ in diagram.nodes]
+    boxes = list(map(_sized, diagram.nodes))
     labels = [label_lines(edge.label) for edge in diagram.edges]
-    # The limits cut short the search for a tidier layout, which on a tangle goes on for long.
-    source = ["digraph { nodesep=0.35 ranksep=0.25 nslimit=4 mclimit=0.5 edge [arrowsize=0.7]"]
-    for box in boxes:
+    # The limits cut short the search for a tidier layout.
+    text = ["digraph { nodesep=0.35 ranksep=0.3 nslimit=4 mclimit=0.5 edge [dir=none]"]
+    for place, box in enumerate(boxes):
         size = f"width={box.width / 72:.3f} height={box.height / 72:.3f}"
-        source.append(f'{box.name} [label="" shape=box fixedsize=true {size}]')
-    for number, (edge, lines) in enumerate(zip(diagram.edges, labels, strict=True)):
+        text.append(f'{place} [label="" shape=box fixedsize=true {size}]')
+    for number, (pair, lines) in enumerate(zip(ends, labels, strict=True)):
         size = f'width="{text_width(lines, ARROW_FONT) + 8}" height="{LINE_HEIGHT * len(lines)}"'
         label = f'label=<<table border="0"><tr><td {size}></td></tr></table>>' if lines else ""
-        source.append(f"{edge.source} -> {edge.target} [id={number} {label}]")
-    drawn = json.loads(AGraph(string="\n".join(source) + "}").draw(format="json0", prog="dot"))
-    places = {node["name"]: _point(node["pos"]) for node in drawn["objects"]}
-    routes = {int(route["id"]): route for route in drawn.get("edges", ())}
-    index = {box.name: place for place, box in enumerate(boxes)}
+        text.append(f"{min(pair)} -> {max(pair)} [id={number} {label}]")
+    drawn = json.loads(AGraph(string="\n".join(text) + "}").draw(format="json0", prog="dot"))
+    for node in drawn["objects"]:
+        place, (x, y) = int(node["name"]), _point(node["pos"])
+        boxes[place] = boxes[place]._replace(x=x, y=y)
     arrows = []
-    for number, edge in enumerate(diagram.edges):
-        tip, first, *curve = (f"{x:g} {y:g}" for x, y in map(_point, routes[number]["pos"].split()))
-        path = f"M{first}C{' '.join(curve)}L{tip}"
-        x, y = _point(routes[number]["lp"]) if labels[number] else places[edge.source]
-        ends = index[edge.source], index[edge.target]
-        arrows.append(Arrow(*ends, edge.emphasis, path, labels[number], x, y))
-    return [box._replace(x=places[box.name][0], y=places[box.name][1]) for box in boxes], arrows
+    for route in sorted(drawn.get("edges", ()), key=lambda route: int(route["id"])):
+        number = int(route["id"])
+        source, target = ends[number]
+        points = [f"{x:g} {y:g}" for x, y in map(_point, route["pos"].split())]
+        first, *curve = points if source <= target else points[::-1]
+        x, y = _point(route["lp"]) if labels[number] else (boxes[source].x, boxes[source].y)
+        path, emphasis = f"M{first}C{' '.join(curve)}", diagram.edges[number].emphasis
+        arrows.append(Arrow(source, target, emphasis, path, labels[number], x, y))
+    return boxes, arrows
 
 
 def _point(text: str) -> tuple[float, float]:
-    x, y = text.split(",")[-2:]
+    x, y = text.split(",")
     return round(float(x), 1), -round(float(y), 1)
 
 
-def tree_layout(diagram: Diagram) -> tuple[list[Box], list[Arrow]]:
-    """For the diagram of a plan."""
-    nodes = {node.name: node for node in diagram.nodes}
-    leaving: dict[str, list[Edge]] = {}
-    for edge in diagram.edges:
-        leaving.setdefault(edge.source, []).append(edge)
-    boxes = [_sized("start", "start", "start")]
-    children: list[list[tuple[int, list[str]]]] = [[]]
-    placed = set()
+def _as_tree(diagram: Diagram, ends: list[tuple[int, int]]) -> tuple[list[Box], list[Arrow]]:
+    leaving: dict[str, list[tuple[Edge, Node]]] = {}
+    for edge, (_, target) in zip(diagram.edges, ends, strict=True):
+        leaving.setdefault(edge.source, []).append((edge, diagram.nodes[target]))
+    boxes = [_sized(diagram.nodes[0])]
+    children: list[list[tuple[int, Edge]]] = [[]]
+    placed = {boxes[0].name}
     for parent, box in enumerate(boxes):
-        for _, target, label, emphasis in (
-            leaving[box.name] if box.shape in ("start", "box") else ()
-        ):
-            node = nodes[target]
-            children[parent].append((len(boxes), label_lines(label)))
+        for edge, node in () if box.shape == "tag" else leaving.get(box.name, ()):
+            children[parent].append((len(boxes), edge))
             children.append([])
-            if emphasis == "loop":
-                boxes.append(_sized(target, "loop", f"↺ {node.label}"))
-            elif target in placed and node.shape == "box":
-                boxes.append(_sized(target, "jump", f"→ {node.label}"))
+            if edge.emphasis == "loop":
+                node = Node(node.name, f"↺ {node.label}", "tag", "loop")
+            elif node.name in placed and node.shape != "goal":
+                node = Node(node.name, f"→ {node.label}", "tag", edge.emphasis)
             else:
-                placed.add(target)
-                boxes.append(_sized(target, node.shape, node.label))
-    labels = [text_width(lines, ARROW_FONT) for family in children for _, lines in family]
-    column = max(*labels, *(box.width for box in boxes)) + 16
+                placed.add(node.name)
+            boxes.append(_sized(node))
+    labels = {edge.label: label_lines(edge.label) for edge in diagram.edges}
+    widths = [text_width(lines, ARROW_FONT) for lines in labels.values()]
+    column = max(*widths, *(box.width for box in boxes)) + 16
     columns = [1] * len(boxes)
     for parent in reversed(range(len(boxes))):
         columns[parent] = sum(columns[child] for child, _ in children[parent]) or 1
@@ -107,12 +118,13 @@ def tree_layout(diagram: Diagram) -> tuple[list[Box], list[Arrow]]:
     for parent, box in enumerate(boxes):
         x, bottom = box.x, box.y + box.height / 2
         # Narrow subtrees go first, so that a step's ways out stay near it.
-        for child, lines in sorted(children[parent], key=lambda pair: columns[pair[0]]):
+        for child, edge in sorted(children[parent], key=lambda pair: columns[pair[0]]):
+            lines = labels[edge.label]
             top = bottom + 32 + LINE_HEIGHT * len(lines)
             boxes[child] = boxes[child]._replace(x=x, y=top + boxes[child].height / 2)
-            path = f"M{box.x:.0f} {bottom:.0f}v10H{x:.0f}V{top:.0f}"
-            emphasis = "loop" if boxes[child].shape == "loop" else "plain"
-            arrows.append(Arrow(parent, child, emphasis, path, lines, x, (bottom + top) / 2 + 1))
+            corners = [(box.x, bottom), (box.x, bottom + 10), (x, bottom + 10), (x, top)]
+            path = "M" + "L".join(f"{left:.0f} {down:.0f}" for left, down in corners)
+            arrows.append(Arrow(parent, child, edge.emphasis, path, lines, x, (bottom + top) / 2))
             x += column * columns[child]
     return boxes, arrows
 
@@ -130,9 +142,9 @@ def _letter_width(letter: str) -> float:
     return 0.75 if letter.isupper() else 0.59
 
 
-def _sized(name: str, shape: str, label: str) -> Box:
-    if shape == "junction":
-        return Box(name, shape, [], 0, 0, 9, 9)
-    lines = label_lines(label)
+def _sized(node: Node) -> Box:
+    lines = label_lines(node.label)
     width, height = text_width(lines, BOX_FONT) + 24, LINE_HEIGHT * max(len(lines), 1) + 12
-    return Box(name, shape, lines, 0, 0, width, height)
+    if node.shape == "junction":
+        width = height = 10
+    return Box(node.name, node.shape, node.emphasis, lines, 0, 0, width, height)

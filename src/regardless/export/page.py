@@ -11,19 +11,16 @@ from typing import Any
 
 from regardless.export.bundled import asset
 from regardless.export.diagram import plan_diagram, printable
-from regardless.export.layout import graph_layout, tree_layout
+from regardless.export.layout import lay_out
 from regardless.export.tables import change_table, condition_table, rules_by_stratum
 from regardless.plan.model import Branch, Plan
 from regardless.plan.text import summary_line
 from regardless.plan.wording import Arm, condition, show
 from regardless.verify.instance import Instance
 
-MOST_ROUTED = 150
-
 
 def page_text(instance: Instance | None, plan: Plan) -> str:
-    diagram = plan_diagram(plan)
-    boxes, arrows = (graph_layout if len(diagram.edges) <= MOST_ROUTED else tree_layout)(diagram)
+    boxes, arrows = lay_out(plan_diagram(plan))
     data = {"boxes": boxes, "arrows": arrows, **_behaviour(instance, plan)}
     return Template(asset("page.html")).substitute(
         title=html.escape(printable(instance.model.problem_name if instance else "Plan")),

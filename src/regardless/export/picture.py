@@ -5,13 +5,13 @@ from html import escape
 
 from regardless.errors import BadProblem
 from regardless.export.diagram import Diagram, Emphasis, plan_diagram
-from regardless.export.layout import ARROW_FONT, BOX_FONT, LINE_HEIGHT, graph_layout, text_width
+from regardless.export.layout import ARROW_FONT, BOX_FONT, LINE_HEIGHT, lay_out, text_width
 from regardless.plan.model import Plan
 
 MOST_EDGES = 400
-"""Past this a picture cannot be read, and its layout can take minutes."""
+"""Past this a picture cannot be read."""
 
-_FILLS = {"start": "#f1f1f1", "box": "#eef3fb", "goal": "#dcf3e2", "junction": "#fff"}
+_FILLS = {"start": "#f1f1f1", "box": "#eef3fb", "goal": "#dcf3e2"}
 # The looks of a line, and of its text.
 _LOOKS: dict[Emphasis, tuple[str, str]] = {
     "plain": ('stroke="#44546a"', 'fill="#1b2330"'),
@@ -50,7 +50,7 @@ def notebook_picture(plan: Plan) -> str | None:
 
 
 def draw(diagram: Diagram) -> Picture:
-    boxes, arrows = graph_layout(diagram)
+    boxes, arrows = lay_out(diagram)
     parts: list[str] = []
     xs: list[float] = []
     ys: list[float] = []
@@ -58,9 +58,10 @@ def draw(diagram: Diagram) -> Picture:
     def add(tag: str, lines: list[str], x: float, y: float, font: int, emphasis: Emphasis) -> None:
         line_looks, text_looks = _LOOKS[emphasis]
         parts.append(f'<g class="{emphasis}" font-size="{font}" {text_looks}><{tag} {line_looks}/>')
+        halo = ' stroke="#fff" stroke-width="3" paint-order="stroke"' if font == ARROW_FONT else ""
         for row, line in enumerate(lines):
             baseline = y + (row - (len(lines) - 1) / 2) * LINE_HEIGHT + font / 3
-            parts.append(f'<text x="{x:g}" y="{baseline:.1f}">{escape(line)}</text>')
+            parts.append(f'<text x="{x:g}" y="{baseline:.1f}"{halo}>{escape(line)}</text>')
         parts.append("</g>\n")
         xs.extend(x + side * text_width(lines, font) / 2 for side in (-1, 1))
 
@@ -71,11 +72,11 @@ def draw(diagram: Diagram) -> Picture:
         numbers = list(map(float, re.findall(r"-?[\d.]+", path)))
         xs += numbers[::2]
         ys += numbers[1::2]
-    for node, (_, shape, lines, x, y, width, height) in zip(diagram.nodes, boxes, strict=True):
+    for _, shape, emphasis, lines, x, y, width, height in boxes:
         left, top = x - width / 2, y - height / 2
         frame = f'rect x="{left:g}" y="{top:g}" width="{width}" height="{height}"'
-        corner = 6 if shape == "box" else height / 2
-        add(f'{frame} rx="{corner:g}" fill="{_FILLS[shape]}"', lines, x, y, BOX_FONT, node.emphasis)
+        corner, fill = 6 if shape == "box" else height / 2, _FILLS.get(shape, "#fff")
+        add(f'{frame} rx="{corner:g}" fill="{fill}"', lines, x, y, BOX_FONT, emphasis)
         xs += [left, left + width]
         ys += [top, top + height]
     left, top = round(min(xs)) - 10, round(min(ys)) - 10
@@ -84,7 +85,7 @@ def draw(diagram: Diagram) -> Picture:
     return Picture(
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}" '
         'font-family="Helvetica,Arial,sans-serif" text-anchor="middle">\n'
-        '<marker id="tip" refX="7" refY="4" markerWidth="9" markerHeight="8" orient="auto" '
+        '<marker id="tip" refX="8" refY="4" markerWidth="9" markerHeight="8" orient="auto" '
         'markerUnits="userSpaceOnUse"><path d="M0 0L9 4L0 8z" fill="#44546a"/></marker>\n'
         f'<rect x="{left}" y="{top}" {size} fill="#fff"/>\n{"".join(parts)}</svg>\n'
     )

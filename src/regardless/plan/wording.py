@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from regardless.core.order import in_order
 from regardless.plan.model import Branch, Tests
 
 
@@ -32,7 +33,7 @@ def arms_of(branches: tuple[Branch, ...], kind: Tests) -> list[Arm]:
 def show(value: object) -> str:
     """A state, percept or action as text, with sets in an order that no hash seed changes."""
     if isinstance(value, frozenset | set):
-        return "{" + ", ".join(sorted(map(show, value), key=lambda text: (len(text), text))) + "}"
+        return "{" + ", ".join(map(show, in_order(value))) + "}"
     if type(value) is tuple:
         return "(" + ", ".join(map(show, value)) + ")"
     kind = type(value)

@@ -1,15 +1,15 @@
 // The drawing. Only what is in view is in the document, and from afar it is a few outlines.
-const MOST_DETAILED = 700, LINE_HEIGHT = 14;
+const MOST_DETAILED = 700, LEAST_DETAILED_SCALE = 0.15, LINE_HEIGHT = 14;
 const byId = (id) => document.getElementById(id);
 const graph = byId("graph"), view = byId("view");
 
-const boxes = plan.boxes.map(([name, shape, lines, x, y, width, height]) => (
-  { name, shape, lines, x, y, width, height, leaving: [] }));
+const boxes = plan.boxes.map(([name, shape, emphasis, lines, x, y, width, height]) => (
+  { name, shape, emphasis, lines, x, y, width, height, leaving: [] }));
 const arrows = plan.arrows.map(([source, target, emphasis, path, lines, x, y]) => (
   { source: boxes[source], target: boxes[target], emphasis, path, lines, x, y }));
 for (const arrow of arrows) arrow.source.leaving.push(arrow);
 const homes = new Map(
-  boxes.filter((box) => !["loop", "jump"].includes(box.shape)).map((box) => [box.name, box]));
+  boxes.filter((box) => box.shape !== "tag").map((box) => [box.name, box]));
 
 const camera = { x: 0, y: 0, scale: 1 };
 const marks = { here: null, taken: null, selected: null, matches: new Set() };
@@ -29,7 +29,7 @@ const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join
 function drawBox(box) {
   const { width, height } = box;
   const rx = box.shape === "box" ? 6 : height / 2;
-  const flags = { box: true, [box.shape]: true, match: marks.matches.has(box),
+  const flags = { box: true, [box.shape]: true, [box.emphasis]: true, match: marks.matches.has(box),
                   selected: box === marks.selected, here: box === marks.here };
   const frame = shape("rect", { x: box.x - width / 2, y: box.y - height / 2, width, height, rx });
   return shape("g", { class: classes(flags), "data-name": box.name }, frame, ...textLines(box));
@@ -47,20 +47,22 @@ function outline(kind, listed) {
 
 function draw() {
   const { x, y, scale } = camera, width = graph.clientWidth, height = graph.clientHeight;
-  const reachX = width / 2 / scale + 400, reachY = height / 2 / scale + 200;
+  const [across, down] = axisScales();
+  const reachX = width / 2 / across + 400, reachY = height / 2 / down + 200;
   const spans = (a, b) => Math.min(a.x, b.x) < x + reachX && Math.max(a.x, b.x) > x - reachX
                        && Math.min(a.y, b.y) < y + reachY && Math.max(a.y, b.y) > y - reachY;
   const isSmall = boxes.length < MOST_DETAILED;
   const seen = boxes.filter((box) => isSmall || spans(box, box));
   const lines = arrows.filter((arrow) => isSmall || spans(arrow.source, arrow.target));
-  view.setAttribute(
-    "transform", `translate(${width / 2 - x * scale} ${height / 2 - y * scale}) scale(${scale})`);
-  if (seen.length < MOST_DETAILED && scale > 0.15) {
+  const shift = `${width / 2 - x * across} ${height / 2 - y * down}`;
+  view.setAttribute("transform", `translate(${shift}) scale(${across} ${down})`);
+  if (seen.length < MOST_DETAILED && scale >= LEAST_DETAILED_SCALE) {
     view.replaceChildren(...lines.map(drawArrow), ...seen.map(drawBox));
   } else {
     view.replaceChildren(
       shape("path", { class: "outline", d: lines.map((arrow) => arrow.path).join("") }),
-      ...["box", "loop", "goal"].map((kind) => outline(kind, seen.filter((box) => box.shape === kind))),
+      ...["box", "goal"].map((kind) => outline(kind, seen.filter((box) => box.shape === kind))),
+      outline("loop", seen.filter((box) => box.emphasis === "loop")),
       outline("match", seen.filter((box) => marks.matches.has(box))),
       outline("here", [marks.here]));
   }
@@ -80,8 +82,13 @@ for (const { x, y, lines, width, height = 20 } of [...boxes, ...arrows]) {
   bounds.bottom = Math.max(bounds.bottom, y + height + 12);
 }
 
-const fittingScale = () => Math.min(1.5, graph.clientWidth / (bounds.right - bounds.left),
-                                    graph.clientHeight / (bounds.bottom - bounds.top));
+const fittingScales = () => [(graph.clientWidth - 24) / (bounds.right - bounds.left),
+                             (graph.clientHeight - 24) / (bounds.bottom - bounds.top)];
+const fittingScale = () => Math.min(1.5, ...fittingScales());
+
+// From afar an axis stops shrinking once it fits, or a wide plan would be a flat line.
+const axisScales = () => fittingScales().map((fitting) => (
+  camera.scale < LEAST_DETAILED_SCALE ? Math.max(camera.scale, Math.min(fitting, 1)) : camera.scale));
 
 function fit() {
   camera.x = (bounds.left + bounds.right) / 2;
@@ -91,8 +98,9 @@ function fit() {
 }
 
 function pan(right, down) {
-  camera.x += right / camera.scale;
-  camera.y += down / camera.scale;
+  const scales = axisScales();
+  camera.x += right / scales[0];
+  camera.y += down / scales[1];
   redraw();
 }
 

@@ -28,7 +28,8 @@ function showRun() {
   byId("progress").textContent = `After ${done} action${done === 1 ? "" : "s"}`;
   byId("action").textContent = isOver ? "Goal reached" : plan.steps[moment.step]?.do ?? "Start";
   byId("question").textContent = options.length < 2 ? ""
-    : plan.observability === "partial" ? "What is observed?" : "How does it turn out?";
+    : plan.observability === "partial" ? "What is observed?"
+    : options[0].settled ? `It gives ${options[0].settled}. What else?` : "How does it turn out?";
   const hadFocus = byId("choices").contains(document.activeElement);
   byId("choices").replaceChildren(...options.map(({ text }, index) => Object.assign(
     element("button", `${index + 1}. ${text || "Do it"}`), { onclick: () => choose(index) })));

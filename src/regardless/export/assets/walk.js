@@ -75,15 +75,17 @@ function outcomeOptions(moment, picks) {
   };
   const { literals, open } = fire(effect, state, picks);
   if (!open) return [{ text: "", take: () => finish(literals) }];
+  const news = (listed) => (
+    listed.filter((literal) => state[literal >> 1] !== valueOf(literal)).map(literalText).join(", "));
+  const settled = news(literals), nothing = settled ? "nothing more" : "no change";
   return open.parts.map((part, index) => {
     const own = fire(part, state, picks), more = new Map(picks).set(open, index);
-    const news = own.literals.filter((literal) => state[literal >> 1] !== valueOf(literal));
-    const said = news.map(literalText).join(", ") || (own.open ? "a further choice" : "no change");
+    const said = news(own.literals) || (own.open ? "a further choice" : nothing);
     const take = () => {
       const all = fire(effect, state, more);
       return all.open ? { ...moment, picks: more } : finish(all.literals);
     };
-    return { text: open.oneof[index] ? `${open.oneof[index]}: ${said}` : said, take };
+    return { text: open.oneof[index] ? `${open.oneof[index]}: ${said}` : said, settled, take };
   });
 }
 

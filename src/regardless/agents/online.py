@@ -4,6 +4,7 @@ They ask the problem only which actions apply, whether a state is a goal, and wh
 have taken cost. They answer None at a goal, or when nothing is left to try.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -40,9 +41,6 @@ class Explorer:
         action = None if rules.is_goal(state) else self._choose(state)
         self._last = None if action is None else (state, action)
         return action
-
-    def _untried(self, state: Any) -> list[Any]:
-        return [action for action, met in self.outcomes[state].items() if not met]
 
     def _learn(self, before: Any, state: Any, is_news: bool) -> None:
         raise NotImplementedError
@@ -117,8 +115,15 @@ class Learning(Explorer):
     """Learns the outcomes that it meets, and plans for all of them.
 
     It follows a plan that wins on what it has learnt, if there is one. Otherwise it heads for an
-    untried action, and failing that, takes the shortest way that luck has ever allowed.
+    untried action, and failing that, takes the shortest way that luck has ever allowed. If it knows
+    no way at all, it may just have been unlucky: it tries every action again, `patience` times.
     """
+
+    def __init__(self, problem: Any, patience: int = 20) -> None:
+        super().__init__(problem)
+        self.patience = patience
+        self._tries: Counter[tuple[Any, Any]] = Counter()
+        self._tries_wanted = 1
 
     def reset(self) -> None:
         super().reset()
@@ -138,10 +143,18 @@ class Learning(Explorer):
         if is_news:
             self._policy = {}
 
+    def _untried(self, state: Any) -> list[Any]:
+        return [a for a in self.outcomes[state] if self._tries[state, a] < self._tries_wanted]
+
     def _choose(self, state: Any) -> Any:
         if state not in self._policy:
             self._policy = self._plan(state)
-        return self._policy.get(state, next(iter(self._untried(state)), None))
+        while not self._policy and not self._untried(state) and self._tries_wanted < self.patience:
+            self._tries_wanted += 1
+            self._policy = self._plan(state)
+        action = self._policy.get(state, next(iter(self._untried(state)), None))
+        self._tries[state, action] += 1
+        return action
 
     def _plan(self, state: Any) -> Any:
         for is_goal in (self._rules.is_goal, self._untried):

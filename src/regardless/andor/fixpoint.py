@@ -118,7 +118,9 @@ class Fixpoint:
         shaken = Stack()
         for index in range(suspects.size):
             state = suspects.at(index)
-            edge = -1 if self.settled[state] != 0 else i64(graph.first_in[state])
+            if self.settled[state] != 0:
+                continue
+            edge = i64(graph.first_in[state])
             while edge >= 0:
                 choice = i64(graph.choice[edge])
                 self._is_lost[choice] = 1
@@ -126,7 +128,7 @@ class Fixpoint:
                     shaken.push(i64(graph.owner[choice]))
                     self.chosen[i64(graph.owner[choice])] = -1
                 edge = i64(graph.next_in[edge])
-            graph.space.budget.spend(2)
+        graph.space.budget.spend(2 * suspects.size)
         return shaken
 
     def _repair(self, shaken: Stack) -> None:

@@ -16,7 +16,7 @@ OBJECT_DEPTH: Final = 16
 def in_order(values: Iterable[Any]) -> list[Any]:
     """The values as a list: in their own order, or by structure if they are a set."""
     listed = list(values)
-    if len(listed) > 1 and isinstance(values, set | frozenset):
+    if len(listed) > 1 and (isinstance(values, set) or isinstance(values, frozenset)):
         listed.sort(key=structure)
     return listed
 

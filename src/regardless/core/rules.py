@@ -8,6 +8,8 @@ import reprlib
 from math import isnan
 from typing import Any, Final, final
 
+from mypy_extensions import i64
+
 from regardless.core.budget import Budget
 from regardless.core.order import in_order
 from regardless.errors import BadProblem, GaveUp
@@ -31,7 +33,8 @@ def call_text(name: str, arguments: tuple[object, ...]) -> str:
 
 
 def annotate(error: Exception, name: str, arguments: tuple[object, ...]) -> None:
-    if not isinstance(error, BadProblem | GaveUp):
+    notes = getattr(error, "__notes__", [""])
+    if not isinstance(error, BadProblem | GaveUp) and not notes[-1].startswith("while calling"):
         error.add_note(f"while calling {call_text(name, arguments)}")
 
 
@@ -50,10 +53,10 @@ def require_hashable(value: object, name: str, arguments: tuple[object, ...]) ->
 
 
 def number_or_nan(value: Any) -> float:
-    if isinstance(value, float):
-        return value
     if isinstance(value, int):
         return float(value)
+    if isinstance(value, float):
+        return value
     return float(value) if hasattr(value, "__float__") else float("nan")
 
 
@@ -86,6 +89,10 @@ def items_of(answer: Any, name: str, arguments: tuple[object, ...], budget: Budg
     return items
 
 
+def _as_tuple(item: object) -> tuple[Any, ...]:
+    return tuple(item) if isinstance(item, list) else ()
+
+
 @final
 class Rules:
     """`problem` is a `problem.Callbacks`."""
@@ -95,34 +102,30 @@ class Rules:
         self.form: str = problem.form
         self.by_successors = self.form == "successors"
         self.by_results = self.form == "results"
-        self._move: Any = problem.move
+        self.move: Any = problem.move
         self._actions: Any = problem.actions
         self._is_goal: Any = problem.is_goal
         self._cost: Any = problem.cost
-        self._has_one_goal = problem.goals is not None and len(problem.goals) == 1
-        self._goal: object = problem.goals[0] if self._has_one_goal else None
+        self.has_one_goal = problem.goals is not None and len(problem.goals) == 1
+        self.goal: Any = problem.goals[0] if self.has_one_goal else None
         # What `read` found last.
-        self.action: object = None
+        self.action: Any = None
         self.outcome: object = None
 
     def is_goal(self, state: object) -> bool:
         try:
-            return bool(state == self._goal) if self._has_one_goal else bool(self._is_goal(state))
+            return bool(state == self.goal) if self.has_one_goal else bool(self._is_goal(state))
         except Exception as error:
             annotate(error, "is_goal", (state,))
             raise
 
     def actions(self, state: object) -> list[Any]:
         if self.by_successors:
-            return [
-                self.action
-                for item in self.successors(state)
-                if self.read(item, "successors", state) != INFINITY
-            ]
+            return [move[0] for move in self.moves(state)]
         return self.listed(self._actions, "actions", state)
 
     def successors(self, state: object) -> list[Any]:
-        return self.listed(self._move, "successors", state)
+        return self.listed(self.move, "successors", state)
 
     def listed(self, callback: Any, name: str, state: object) -> list[Any]:
         try:
@@ -134,26 +137,18 @@ class Rules:
             annotate(error, name, (state,))
             raise
 
-    def split(self, item: object, name: str, state: object) -> tuple[object, ...]:
-        """Take one item of `successors` apart, and set `action` and `outcome`."""
-        parts: tuple[object, ...] = ()
-        if isinstance(item, tuple):
-            parts = item
-        elif isinstance(item, list):
-            parts = tuple(item)
-        if len(parts) != 2 and len(parts) != 3:
+    def read(self, item: object, name: str, state: object) -> float:
+        """Take one item of `successors` apart, into `action`, `outcome` and the cost returned."""
+        parts = item if isinstance(item, tuple) else _as_tuple(item)
+        size: i64 = len(parts)
+        if size != 2 and size != 3:
             raise wrong(name, (state,), item, "not (action, state) or (action, state, cost)")
         self.action = parts[0]
         self.outcome = parts[1]
-        return parts
-
-    def read(self, item: object, name: str, state: object) -> float:
-        """Like `split`, but returns the cost."""
-        parts = self.split(item, name, state)
-        if len(parts) == 2:
-            if self._cost is None:
+        if size == 2:
+            if self._cost is None or name == "predecessors":
                 return 1.0
-            return self.cost(state, parts[0], parts[1])
+            return self.cost(state, self.action, self.outcome)
         cost = number_or_nan(parts[2])
         if not cost >= 0.0:
             raise wrong(name, (state,), item, "whose cost is not a number of 0 or more")
@@ -161,7 +156,7 @@ class Rules:
 
     def result(self, state: object, action: object) -> object:
         try:
-            return self._move(state, action)
+            return self.move(state, action)
         except Exception as error:
             annotate(error, self.form, (state, action))
             raise
@@ -171,7 +166,11 @@ class Rules:
         if isinstance(answer, str) or isinstance(answer, bytes):
             raise wrong("results", (state, action), answer, "which is not a collection of states")
         try:
-            outcomes = items_of(answer, "results", (state, action), self.budget)
+            outcomes = (
+                answer
+                if isinstance(answer, list)
+                else items_of(answer, "results", (state, action), self.budget)
+            )
         except Exception as error:
             annotate(error, "results", (state, action))
             raise
@@ -193,27 +192,43 @@ class Rules:
             raise wrong("cost", (state, action, outcome), answer, "not a number of 0 or more")
         return cost
 
-    def perform(self, state: object, action: object) -> dict[Any, float]:
-        """The outcomes of an action, with their costs. There are none if it does not apply."""
-        costs: dict[Any, float] = {}
-        self.budget.spend(2 * CALL_WORK)
+    def moves(self, state: object) -> list[tuple[Any, Any, float]]:
+        """Every action, outcome and cost in a state."""
+        found: list[tuple[Any, Any, float]] = []
         if self.by_successors:
             for item in self.successors(state):
                 cost = self.read(item, "successors", state)
-                if cost != INFINITY and (self.action is action or self.action == action):
-                    require_hashable(self.outcome, "successors", (state,))
-                    costs[self.outcome] = min(cost, costs.get(self.outcome, INFINITY))
-            if len(costs) > 1:
-                fault = (
-                    f"all for the action {brief(action)}: give each move its own name, "
-                    "or pass actions= and results= if nature picks among them"
-                )
-                raise wrong("successors", (state,), list(costs), fault)
-        elif action in self.actions(state):
-            single = not self.by_results
-            for outcome in [self.result(state, action)] if single else self.results(state, action):
-                require_hashable(outcome, self.form, (state, action))
-                costs[outcome] = self.cost(state, action, outcome)
-                if costs[outcome] == INFINITY:
-                    return {}
+                require_hashable(self.outcome, "successors", (state,))
+                if cost != INFINITY:
+                    found.append((self.action, self.outcome, cost))
+        else:
+            for action in self.actions(state):
+                found += [(action, to, cost) for to, cost in self._outcomes(state, action).items()]
+        return found
+
+    def perform(self, state: object, action: object) -> dict[Any, float]:
+        """The outcomes of an action, with their costs. There are none if it does not apply."""
+        self.budget.spend(2 * CALL_WORK)
+        if not self.by_successors:
+            return self._outcomes(state, action) if action in self.actions(state) else {}
+        costs: dict[Any, float] = {}
+        for offered, outcome, cost in self.moves(state):
+            if offered is action or bool(offered == action):
+                costs[outcome] = min(cost, costs.get(outcome, INFINITY))
+        if len(costs) > 1:
+            fault = (
+                f"all for the action {brief(action)}: give each move its own name, "
+                "or pass actions= and results= if nature picks among them"
+            )
+            raise wrong("successors", (state,), list(costs), fault)
+        return costs
+
+    def _outcomes(self, state: object, action: object) -> dict[Any, float]:
+        costs: dict[Any, float] = {}
+        single = not self.by_results
+        for outcome in [self.result(state, action)] if single else self.results(state, action):
+            require_hashable(outcome, self.form, (state, action))
+            costs[outcome] = cost = self.cost(state, action, outcome)
+            if cost == INFINITY:
+                return {}
         return costs

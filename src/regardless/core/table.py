@@ -15,6 +15,12 @@ from mypy_extensions import i32, i64
 LOW: Final = (1 << 31) - 1
 
 
+def tag_of(code: i64) -> i64:
+    """31 well-mixed bits of a hash: small integers hash to themselves. Nothing overflows."""
+    mixed = ((code ^ (code >> 31) ^ (code >> 47)) & LOW) * 0x9E3779B1
+    return (mixed ^ (mixed >> 29)) & LOW
+
+
 @final
 class IdTable:
     def __init__(self) -> None:
@@ -27,9 +33,7 @@ class IdTable:
 
     def first(self, code: i64) -> i64:
         """The first number stored with a hash like `code`, or -1."""
-        # Small integers hash to themselves. No product here overflows 63 bits.
-        mixed = ((code ^ (code >> 31) ^ (code >> 47)) & LOW) * 0x9E3779B1
-        self._tag = tag = (mixed ^ (mixed >> 29)) & LOW
+        self._tag = tag = tag_of(code)
         self._at = tag - 1
         return self.next()
 
@@ -39,9 +43,14 @@ class IdTable:
         while True:
             at = (at + 1) & mask
             slot = self._slots[at]
-            if slot < 0 or slot >> 31 == self._tag:
-                self._at = at
-                return -1 if slot < 0 else slot & LOW
+            self._at = at
+            if slot < 0:
+                return -1
+            if slot >> 31 == self._tag:
+                return slot & LOW
+
+    def tag(self, number: i64) -> i64:
+        return i64(self._tags[number])
 
     def add(self) -> i64:
         """Give the next number to the thing that the last look-up did not find."""

@@ -17,12 +17,16 @@ class ValueTable:
         table = self._table
         number = table.first(hash(value))
         while number >= 0:
-            known: object = self.values[number]
-            if known is value or known == value:
+            known: Any = self.values[number]
+            if known is value or bool(known == value):
                 return number
             number = table.next()
         self.values.append(value)
         return table.add()
+
+    def may_equal(self, number: i64, tag: i64) -> bool:
+        """False if the value of `number` cannot equal one with this `tag_of` its hash."""
+        return self._table.tag(number) == tag
 
     def truncate(self, size: i64) -> None:
         self._table.truncate(size)

@@ -10,7 +10,7 @@ from regardless.errors import BadProblem
 from regardless.stats import Stats
 
 if TYPE_CHECKING:
-    from regardless.plan.run import Run  # type: ignore[import-not-found, unused-ignore]
+    from regardless.plan.run import Run
 
 Guarantee = Literal["strong", "strong-cyclic"]
 

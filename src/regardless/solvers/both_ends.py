@@ -1,6 +1,7 @@
 """Bidirectional search, and the predecessors that it needs."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from regardless.callbacks import ABSENT, Callbacks, listed, require_callable
@@ -77,12 +78,7 @@ def _gives_costs(rules: Rules, predecessors: Any, goals: list[Any]) -> bool:
 def _priced(rules: Rules, predecessors: Any) -> Callable[[Any], list[tuple[Any, Any, float]]]:
     """Predecessors with the cost of the forward move: the way back may cost something else."""
 
-    def moves(state: Any) -> list[tuple[Any, Any, float]]:
-        return [
-            (action, outcome, cost)
-            for action in rules.actions(state)
-            for outcome, cost in rules.perform(state, action).items()
-        ]
+    moves = cache(rules.moves)
 
     def priced(state: Any) -> list[tuple[Any, Any, float]]:
         sources = []
@@ -90,13 +86,15 @@ def _priced(rules: Rules, predecessors: Any) -> Callable[[Any], list[tuple[Any, 
             sources = [outcome for _, outcome, _ in moves(state)]
         else:
             for item in rules.listed(predecessors, "predecessors", state):
-                rules.split(item, "predecessors", state)
+                rules.read(item, "predecessors", state)
                 sources.append(rules.outcome)
-        return [
-            (action, source, cost)
-            for source in sources
-            for action, outcome, cost in moves(source)
-            if outcome == state
-        ]
+        found = []
+        for source in sources:
+            ways = [(action, source, cost) for action, to, cost in moves(source) if to == state]
+            if not ways and predecessors is None:
+                fault = f"no action leads from {brief(source)} back to {brief(state)}"
+                raise BadProblem(f"the problem is not reversible: {fault}")
+            found += ways
+        return found
 
     return priced

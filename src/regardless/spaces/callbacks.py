@@ -1,17 +1,23 @@
 """A problem written in Python, as a Space."""
 
-from typing import Any, final
+from types import GeneratorType
+from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from regardless.core.rules import (
     CALL_WORK,
     INFINITY,
     Rules,
+    annotate,
+    items_of,
     require_hashable,
 )
 from regardless.core.space import Space
+from regardless.core.table import tag_of
 from regardless.core.values import ValueTable
+
+GENERATOR: Final = GeneratorType
 
 
 @final
@@ -28,6 +34,7 @@ class CallbackSpace(Space):
         self._count: i64 = 0
         self._buffered: list[object] = []
         self._kept: list[object] = []
+        self._goal_tag: i64 = tag_of(hash(rules.goal)) if rules.has_one_goal else -1
         self.start = self.number(initial)
 
     def number(self, state: object) -> i64:
@@ -41,16 +48,16 @@ class CallbackSpace(Space):
         return self._count
 
     def is_goal(self, state: i64) -> bool:
+        if self._goal_tag >= 0 and not self._states.may_equal(state, self._goal_tag):
+            return False
         return self.rules.is_goal(self._states.values[state])
 
     def generate(self, state: i64) -> None:
         rules, value = self.rules, self._states.values[state]
         if self.backward and self.predecessors is not None:
-            self._add_items(
-                rules.listed(self.predecessors, "predecessors", value), "predecessors", value
-            )
+            self._add_items(self.predecessors, "predecessors", value)
         elif rules.by_successors:
-            self._add_items(rules.successors(value), "successors", value)
+            self._add_items(rules.move, "successors", value)
         elif rules.by_results:
             for action in rules.actions(value):
                 self._add_results(value, action)
@@ -60,15 +67,32 @@ class CallbackSpace(Space):
                 self._add_single(value, action, outcome, rules.cost(value, action, outcome))
         self.budget.spend(CALL_WORK * (1 + self.edge_count))
 
-    def _add_items(self, items: list[Any], name: str, value: object) -> None:
+    def _add_items(self, callback: Any, name: str, value: object) -> None:
         rules = self.rules
-        for item in items:
-            cost = rules.read(item, name, value)
-            self._add_single(value, rules.action, rules.outcome, cost)
+        try:
+            items = callback(value)
+            if type(items) is not GENERATOR and type(items) is not list:
+                items = items_of(items, name, (value,), self.budget)
+            for item in items:
+                cost = rules.read(item, name, value)
+                self._add_single(value, rules.action, rules.outcome, cost)
+        except Exception as error:
+            annotate(error, name, (value,))
+            raise
 
     def _add_single(self, value: object, action: object, outcome: object, cost: float) -> None:
-        if cost != INFINITY:
-            self.add_outcome(self._checked_number(value, action, outcome), cost)
+        if cost == INFINITY:
+            return
+        target = self._checked_number(value, action, outcome)
+        at = self.edge_count
+        if at < len(self._buffered) and self.is_unfair is None:
+            # Choice i has had edge i in every state, so the other buffers are right as they are.
+            self.targets[at] = i32(target)
+            self.costs[at] = cost
+            self._buffered[at] = action
+            self.edge_count = self.choice_count = at + 1
+        else:
+            self.add_outcome(target, cost)
             self._end(action)
 
     def _add_results(self, value: object, action: object) -> None:
@@ -97,6 +121,7 @@ class CallbackSpace(Space):
             self._buffered[self.choice_count] = action
         else:
             self._buffered.append(action)
+            self.budget.spend(CALL_WORK)  # a generator may never end
         self.end_choice(0, self.is_unfair is not None and bool(self.is_unfair(action)))
 
     def action(self, choice: i64) -> i64:

@@ -22,7 +22,8 @@ def goal_stages(relaxation: Relaxation) -> list[vec[i64]]:
     relaxation.explore(finish, vec[i64]([literal ^ 1 for literal in goal]))
     costs = relaxation.costs
     levels = sorted({costs[literal ^ 1] for literal in goal}, reverse=True)
-    return [vec[i64]([x for x in goal if costs[x ^ 1] >= level]) for level in levels]
+    ordered = [x for level in levels for x in goal if costs[x ^ 1] == level]
+    return [vec[i64]([x for x in ordered if costs[x ^ 1] >= level]) for level in levels]
 
 
 def _guess_goal_state(dynamics: Dynamics, graph: RelaxedGraph) -> vec[i64]:

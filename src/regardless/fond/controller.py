@@ -17,7 +17,7 @@ from mypy_extensions import i64
 
 from regardless.core.heap import Heap
 from regardless.fond.regression import Cube, Regression
-from regardless.ground.bits import all_hold
+from regardless.ground.bits import all_hold, assign, has, holds
 from regardless.ground.cubes import CubeIndex
 from regardless.ground.dynamics import Dynamics
 
@@ -54,6 +54,13 @@ class Link:
         self.state = state
         self.target: Step | None = None
         self.is_progress = False
+        # The atoms that are tested on the way, and so need not follow from the source's cube.
+        self.tested = vec[i64]()
+        # For a side case: the link that it branches off, and the literal that it does without.
+        self.trunk: Link | None = None
+        self.excused: i64 = -1
+        self.cases: list[Link] = []
+        self.is_dropped = False
 
 
 @final
@@ -69,10 +76,14 @@ class Controller:
         self.ranks: dict[int, int] = {}
         self._index = CubeIndex(len(dynamics.task.atoms), dynamics.budget)
         self._growing = Heap()
+        self._stale: list[Link] = []
+        self._unpulled: list[Link] = []
         self._open = Heap()
         self._round: i64 = 0
         self._cuts: i64 = 0
         self._must_survey = True
+        # The atoms that a link may branch on.
+        self.volatile = vec[i64]()
 
     def covers(self, state: vec[i64]) -> bool:
         return all_hold(state, self.dynamics.task.goal) or self._index.match(state) > 0
@@ -113,9 +124,7 @@ class Controller:
                 planned = -1
         step = self._new_step(state, action, self.ranks[state] if self.ranks else depth)
         for position, (picks, successor) in enumerate(outcomes):
-            link = Link(len(self.links), step, picks, successor)
-            self.links.append(link)
-            step.links.append(link)
+            link = self._new_link(step, picks, successor)
             target = targets[position]
             if target is not None:
                 link.is_progress = True
@@ -144,8 +153,12 @@ class Controller:
         if source is None or source.reached_in == self._round:
             self._open.push(0.0 if source is None else float(source.depth), link.number)
 
-    def retract(self, first: Step) -> None:
+    def retract(self, step: Step) -> None:
         """Remove a step, and all whose progress depends on it."""
+        self._retract(step)
+        self._settle()
+
+    def _retract(self, first: Step) -> None:
         self._must_survey = True
         doomed = [first]
         while doomed:
@@ -160,7 +173,9 @@ class Controller:
             for link in step.incoming:
                 if link.target is step:
                     link.target = None
-                    if link.is_progress and link.source is not None:
+                    if link.trunk is not None:
+                        self._stale.append(link)
+                    elif link.is_progress and link.source is not None:
                         doomed.append(link.source)
             step.links = []
             step.incoming = []
@@ -174,6 +189,7 @@ class Controller:
     def tighten(self) -> list[Step]:
         """Keep the reachable steps, and work out their cubes anew: cut links leave excess."""
         steps = self.reachable()
+        self.volatile = vec[i64]()
         for step in self.steps:
             step.incoming = []
             if step.reached_in != self._round:
@@ -185,6 +201,9 @@ class Controller:
             for link in step.links:
                 assert link.target is not None
                 self._attach(link, link.target)
+                for case in link.cases:
+                    if case.is_dropped:
+                        self._regress(link, step, vec[i64]([case.excused]))
             self._publish(step)
         self._settle()
         return steps
@@ -196,6 +215,12 @@ class Controller:
         self._index.add(step.when.literals)
         self._begin(step)
         return step
+
+    def _new_link(self, source: Step, picks: vec[i64], state: i64) -> Link:
+        link = Link(len(self.links), source, picks, state)
+        self.links.append(link)
+        source.links.append(link)
+        return link
 
     def _begin(self, step: Step) -> None:
         task = self.dynamics.task
@@ -213,6 +238,59 @@ class Controller:
         source = link.source
         if source is None:
             return
+        if len(self.volatile) or len(link.tested):
+            literals = vec[i64]([x for x in literals if not self._branches_on(link, source, x)])
+        self._regress(link, source, literals)
+
+    def _branches_on(self, link: Link, source: Step, literal: i64) -> bool:
+        """Do without a literal, if some step takes over where it is false."""
+        atom = literal >> 1
+        if len(link.tested) and has(link.tested, atom):
+            return True
+        if len(self.volatile) == 0 or not has(self.volatile, atom) or has(source.when.atoms, atom):
+            return False
+        if (
+            not holds(source.when.state, literal)
+            or len(source.links) > 8 * self.dynamics.task.basic_count + 64
+        ):
+            return False
+        other = self.dynamics.state(link.state)[:]
+        assign(other, literal ^ 1)
+        self.dynamics.derived.derive(other)
+        if not self.covers(other):
+            return False
+        state = self.dynamics.store(other)
+        target = self.match(state)
+        if target is None or target.depth >= source.depth:
+            return False
+        if len(link.tested) == 0:
+            link.tested = vec[i64]([0] * len(other))
+        assign(link.tested, 2 * atom)
+        case = self._new_link(source, link.picks, state)
+        case.tested = link.tested[:]
+        case.trunk = link
+        case.excused = literal
+        case.target = target
+        link.cases.append(case)
+        self._unpulled.append(case)
+        return True
+
+    def _drop(self, case: Link) -> None:
+        """A side case has lost its target, so the source must rule it out."""
+        source, trunk = case.source, case.trunk
+        assert source is not None and trunk is not None
+        if case.is_dropped or source.is_retracted:
+            return
+        doomed = [case]
+        while doomed:
+            link = doomed.pop()
+            link.is_dropped = True
+            link.target = None
+            doomed += link.cases
+        source.links = [link for link in source.links if not link.is_dropped]
+        self._regress(trunk, source, vec[i64]([case.excused]))
+
+    def _regress(self, link: Link, source: Step, literals: vec[i64]) -> None:
         self.dynamics.replay(source.when.state, source.action, link.picks)
         self.regression.regress(source.when, literals)
         self._index.cubes[source.number] = source.when.literals
@@ -221,10 +299,29 @@ class Controller:
             self._growing.push(float(source.depth), source.number)
 
     def _settle(self) -> None:
-        while self._growing.size:
-            step = self.steps[self._growing.pop()]
-            step.is_queued = False
-            self._publish(step)
+        while self._stale or self._unpulled or self._growing.size:
+            if self._stale:
+                self._drop(self._stale.pop())
+            elif self._unpulled:
+                case = self._unpulled.pop()
+                self._adopt(case)
+            else:
+                step = self.steps[self._growing.pop()]
+                step.is_queued = False
+                self._publish(step)
+
+    def _adopt(self, case: Link) -> None:
+        target, source = case.target, case.source
+        if target is None or source is None:
+            return
+        if target.is_retracted or not all_hold(
+            self.dynamics.state(case.state), target.when.literals
+        ):
+            self._drop(case)
+            return
+        self._attach(case, target)
+        if source.reached_in == self._round:
+            self._reach(target)
 
     def _publish(self, step: Step) -> None:
         fresh = step.when.literals[step.published :]
@@ -238,8 +335,10 @@ class Controller:
                 continue
             if all_hold(self.dynamics.state(link.state), fresh):
                 self._pull(link, fresh)
+            elif link.trunk is not None:
+                self._drop(link)
             elif link.is_progress and link.source is not None:
-                self.retract(link.source)
+                self._retract(link.source)
             else:
                 link.target = None
                 self._cuts += 1

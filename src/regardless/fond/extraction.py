@@ -108,6 +108,8 @@ class Extraction:
         assert link.target is not None
         for literal in link.target.when.literals:
             assign(known, literal & ~1)
+        for index in range(len(link.tested)):
+            known[index] |= link.tested[index]
         for atom in range(dynamics.task.basic_count, len(dynamics.task.atoms)):
             assign(known, 2 * atom + 1)
         return Result(after, known, link.target)

@@ -53,7 +53,7 @@ class PolicyPaths(PathSource):
         self.actions = actions
         self.controller = controller
 
-    def find(self, root: i64, expected: Step | None) -> Node | None:
+    def find(self, root: i64, landings: list[Step]) -> Node | None:
         dynamics = self.controller.dynamics
         ranks = self.controller.ranks
         node = Node(root, None, -1)

@@ -1,8 +1,8 @@
 """A task without deletes, as operators from facts to facts.
 
 The first facts are the task's literals and the first operators its actions. Conditional effects,
-rules and learned clauses add free operators and facts of their own. A fair action adds what any
-outcome does, but an unfair one only what its first does: a plan must win against that pick too.
+rules and learned clauses add free operators and facts of their own. A choice adds what any of its
+branches does, unless it is settled on the first.
 """
 
 from typing import Final, final
@@ -21,7 +21,7 @@ COUNT_BITS: Final = 22
 
 @final
 class RelaxedGraph:
-    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics) -> None:
         task = dynamics.task
         self.literal_count: i64 = 2 * len(task.atoms)
         self.action_count: i64 = len(task.actions)
@@ -40,16 +40,16 @@ class RelaxedGraph:
         self._achievers = vec[vec[i64]]()
         self._indexed: i64 = 0
         self._gates = vec[i64]([-1] * task.shared_count)
-        self._nested: list[tuple[Effect, int, bool]] = []
+        self._nested: list[tuple[Effect, int]] = []
         self._find_tested(dynamics)
         for action in task.actions:
             dynamics.budget.spend(30)
-            self._collect(action.effect, unfair[action.schema], -1)
+            self._collect(action.effect, -1)
             self._close(action.precondition, 1, False)
         while self._nested:
             dynamics.budget.spend(50)
-            effect, gate, is_unfair = self._nested.pop()
-            self._collect_inside(effect, is_unfair, -1)
+            effect, gate = self._nested.pop()
+            self._collect_inside(effect, -1)
             needs = vec[i64]([gate])
             for literal in effect.condition:
                 needs = append(needs, literal)
@@ -90,29 +90,29 @@ class RelaxedGraph:
         for part in effect.parts:
             self._test_conditions(part, entered)
 
-    def _collect(self, effect: Effect, is_unfair: bool, gate: i64) -> i64:
+    def _collect(self, effect: Effect, gate: i64) -> i64:
         """Add an effect to the open operator. `gate` is the fact, if any yet, that it has fired."""
         if effect.shared >= 0:
             if self._gates[effect.shared] < 0:
                 self._gates[effect.shared] = self._new_fact()
-                self._nested.append((effect, self._gates[effect.shared], is_unfair))
+                self._nested.append((effect, self._gates[effect.shared]))
             self.adds = append(self.adds, i32(self._gates[effect.shared]))
         elif len(effect.condition):
             if gate < 0:
                 gate = self._new_fact()
                 self.adds = append(self.adds, i32(gate))
-            self._nested.append((effect, gate, is_unfair))
+            self._nested.append((effect, gate))
         else:
-            gate = self._collect_inside(effect, is_unfair, gate)
+            gate = self._collect_inside(effect, gate)
         return gate
 
-    def _collect_inside(self, effect: Effect, is_unfair: bool, gate: i64) -> i64:
+    def _collect_inside(self, effect: Effect, gate: i64) -> i64:
         for literal in effect.literals:
             if self._is_tested[literal]:
                 self.adds = append(self.adds, i32(literal))
         for part in effect.parts:
-            gate = self._collect(part, is_unfair, gate)
-            if is_unfair and effect.is_choice:
+            gate = self._collect(part, gate)
+            if effect.is_settled:
                 break
         return gate
 

@@ -18,6 +18,12 @@ class Node:
         self.parent = parent
         self.action = action
 
+    def passes(self, state: i64) -> bool:
+        node: Node | None = self
+        while node is not None and node.state != state:
+            node = node.parent
+        return node is not None
+
     def path(self) -> "list[Node]":
         """The nodes from the root to this one."""
         nodes = [self]
@@ -62,7 +68,9 @@ class Moves:
 
     def leads(self, state: i64, action: i64) -> list[int]:
         """The outcomes that a path may go on from: just the worst, if the action is unfair."""
-        successors = self.outcomes(state, action)
+        return self.leads_among(self.outcomes(state, action), state, action)
+
+    def leads_among(self, outcomes: list[int], state: i64, action: i64) -> list[int]:
         if self.is_unfair(action):
-            return successors[:1]
-        return [each for each in successors if each != state and each not in self.blocked]
+            return outcomes[:1]
+        return [each for each in outcomes if each != state and each not in self.blocked]

@@ -11,7 +11,7 @@ from regardless.fond.controller import Controller, Step
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
-from regardless.fond.probe import probe
+from regardless.fond.probe import price_of, probe
 from regardless.fond.search import GreedySearch
 from regardless.fond.shortening import shorten
 
@@ -32,23 +32,33 @@ class Pathfinder(PathSource):
         self.estimate_work: i64 = 2000 + 6 * len(self.relaxation.graph.needs)
         self._agendas: list[list[vec[i64]]] = []
 
-    def find(self, root: i64, expected: Step | None) -> Node | None:
+    def find(self, root: i64, landings: list[Step]) -> Node | None:
         self.stranded = []
         while not (self.dead_ends.dead and self.dead_ends.check(root)):
-            end = self._repair(root, expected) or self._search(root)
+            end = self._repair(root, landings) or self._search(root)
             if end is None or self._is_safe(end):
                 return end
         return None
 
-    def _repair(self, root: i64, expected: Step | None) -> Node | None:
-        if expected is None:
+    def _repair(self, root: i64, landings: list[Step]) -> Node | None:
+        if not landings:
             return None
-        end = probe(root, self.moves, self.controller, 20_000 + self.estimate_work)
-        if end is not None:
-            return end
-        search = self._new_search(root, [expected.when.literals[:]], False)
-        search.advance(FEW_ESTIMATES * self.estimate_work)
-        return search.found and shorten(search.found, self.moves, self.controller)
+        best = probe(root, self.moves, self.controller, 50_000 + self.estimate_work)
+        best_price, loose = (1 << 30, 1) if best is None else self._price(best)
+        for step in landings:
+            if loose == 0:
+                break
+            search = self._new_search(root, [step.when.literals[:]], False)
+            search.advance(FEW_ESTIMATES * self.estimate_work)
+            if search.found is not None:
+                end = shorten(search.found, self.moves, self.controller)
+                price, loose = self._price(end)
+                if price < best_price:
+                    best, best_price = end, price
+        return best
+
+    def _price(self, end: Node) -> tuple[int, int]:
+        return price_of(end, self.moves, self.controller)
 
     def _new_search(self, root: i64, stages: list[vec[i64]], is_final: bool) -> GreedySearch:
         return GreedySearch(root, stages, is_final, self.relaxation, self.lookahead)
@@ -57,6 +67,9 @@ class Pathfinder(PathSource):
         if not self._agendas:
             stages = goal_stages(self.relaxation)
             self._agendas = [stages, stages[-1:]] if len(stages) > 1 else [stages]
+            goal = stages[-1]
+            if len(goal) > len(stages):
+                self._agendas.append([goal[: count + 1] for count in range(len(goal))])
         searches: list[GreedySearch] = []
         turn = FEW_ESTIMATES * self.estimate_work
         while True:

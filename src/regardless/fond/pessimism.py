@@ -1,10 +1,12 @@
-"""Puts the worst outcome of each unfair action first, where the relaxation and the search look.
+"""Settles the choices that a plan may not count on, so that the relaxation sees just one branch.
 
-Any pick is sound, since a plan must win against all. The one whose literals lie furthest from the
-goal makes the best guide: a path that survives it usually has the lucky outcomes as short cuts.
+Nature may take the same branch every time if the action is unfair, or if that branch uses up
+something that the choice needs, for then there is no second time. A plan must win against any
+such pick. The branch whose literals lie furthest from the goal makes the best guide: a path that
+survives it usually has the lucky outcomes as short cuts. That branch is moved to the front.
 """
 
-from typing import Final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -16,14 +18,79 @@ from regardless.ground.task import Effect
 USELESS: Final = 1 << 30
 
 
-def put_worst_first(dynamics: Dynamics, unfair: vec[bool]) -> None:
-    task = dynamics.task
-    distances = _distances(RelaxedGraph(dynamics, vec[bool]([False] * len(unfair))), task.goal)
-    entered = vec[bool]([False] * task.shared_count)
-    for action in task.actions:
-        dynamics.budget.spend(30)
-        if unfair[action.schema]:
-            _reorder(action.effect, action.precondition, distances, entered)
+def pessimistic_graph(dynamics: Dynamics, unfair: vec[bool]) -> RelaxedGraph:
+    graph = RelaxedGraph(dynamics)
+    pessimism = Pessimism(dynamics, graph)
+    for action in dynamics.task.actions:
+        if len(action.effect.parts):
+            dynamics.budget.spend(30)
+            pessimism.settle(action.effect, action.precondition, unfair[action.schema], False)
+    return RelaxedGraph(dynamics) if pessimism.has_changed else graph
+
+
+@final
+class Pessimism:
+    def __init__(self, dynamics: Dynamics, graph: RelaxedGraph) -> None:
+        self.graph = graph
+        self.goal = dynamics.task.goal
+        self.has_changed = False
+        self._entered = vec[bool]([False] * dynamics.task.shared_count)
+        self._distances = vec[i64]()
+        self._is_achievable = vec[bool]([False] * len(graph.users))
+        for fact in graph.adds:
+            self._is_achievable[i64(fact)] = True
+
+    def settle(self, effect: Effect, given: vec[i64], is_unfair: bool, is_last: bool) -> None:
+        """`given` holds whenever the effect fires. `is_last` says that it can fire only once."""
+        if effect.shared >= 0:
+            if self._entered[effect.shared]:
+                return
+            self._entered[effect.shared] = True
+            given = vec[i64]()
+            is_last = False
+        if len(effect.condition):
+            given = given[:]
+            for literal in effect.condition:
+                given = append(given, literal)
+        is_last = is_last or self._uses_up(effect, given)
+        parts = effect.parts
+        for part in parts:
+            if len(part.parts):
+                self.settle(part, given, is_unfair, is_last)
+        if not effect.is_choice:
+            return
+        worst: i64 = -1
+        for index in range(len(parts)):
+            if is_unfair or is_last or self._uses_up(parts[index], given):
+                if worst < 0 or self._gains(parts[index], given) > self._gains(parts[worst], given):
+                    worst = index
+        if worst >= 0 and (is_unfair or self._hides_something(effect, worst)):
+            parts[0], parts[worst] = parts[worst], parts[0]
+            effect.is_settled = self.has_changed = True
+
+    def _uses_up(self, effect: Effect, given: vec[i64]) -> bool:
+        for literal in effect.literals:
+            if not self._is_achievable[literal ^ 1] and literal ^ 1 in given:
+                return True
+        return False
+
+    def _hides_something(self, choice: Effect, kept: i64) -> bool:
+        for index in range(len(choice.parts)):
+            part = choice.parts[index]
+            if index != kept and (len(part.literals) or len(part.parts)):
+                return True
+        return False
+
+    def _gains(self, effect: Effect, given: vec[i64]) -> list[int]:
+        """How far from the goal its literals are, nearest first. A greater list is worse."""
+        if len(self._distances) == 0:
+            self._distances = _distances(self.graph, self.goal)
+        gains: list[int] = [self._distances[x] for x in effect.literals if x not in given]
+        for part in effect.parts:
+            gains += self._gains(part, given)
+            if effect.is_settled:
+                break
+        return sorted([gain for gain in gains if gain < USELESS]) + [USELESS]
 
 
 def _distances(graph: RelaxedGraph, goal: vec[i64]) -> vec[i64]:
@@ -44,27 +111,3 @@ def _distances(graph: RelaxedGraph, goal: vec[i64]) -> vec[i64]:
                         queue = append(queue, fact)
         done += 1
     return distances
-
-
-def _reorder(effect: Effect, given: vec[i64], distances: vec[i64], entered: vec[bool]) -> None:
-    if effect.shared >= 0:
-        if entered[effect.shared]:
-            return
-        entered[effect.shared] = True
-    parts = effect.parts
-    for part in parts:
-        _reorder(part, given, distances, entered)
-    if effect.is_choice:
-        gains = [_gains(part, given, distances) for part in parts]
-        worst = gains.index(max(gains))
-        parts[0], parts[worst] = parts[worst], parts[0]
-
-
-def _gains(effect: Effect, given: vec[i64], distances: vec[i64]) -> list[int]:
-    """The distances of what the effect achieves, least first. The greater the list, the worse."""
-    gains: list[int] = [distances[x] for x in effect.literals if x not in given]
-    for part in effect.parts:
-        gains += _gains(part, given, distances)
-        if effect.is_choice:
-            break
-    return sorted([gain for gain in gains if gain < USELESS]) + [USELESS]

@@ -29,7 +29,7 @@ class Planner:
         controller = self.controller
         while (link := controller.next_open()) is not None:
             target = controller.match(link.state)
-            if target is None and self._establish(link.state, _expected(link)):
+            if target is None and self._establish(link.state, _landings(link)):
                 target = controller.match(link.state)
             if target is not None:
                 controller.connect(link, target)
@@ -40,11 +40,11 @@ class Planner:
                 controller.retract(link.source)
         return True
 
-    def _establish(self, root: i64, expected: Step | None) -> bool:
+    def _establish(self, root: i64, landings: list[Step]) -> bool:
         """Give the state a step, or mark it dead."""
         moves = self.moves
         waiting: list[Node] = []
-        self._extend(root, expected, waiting)
+        self._extend(root, landings, waiting)
         while waiting:
             node = waiting[-1]
             assert node.parent is not None
@@ -57,12 +57,13 @@ class Planner:
             if not outcomes or node.state in moves.blocked:
                 waiting.pop()
                 moves.blocked.discard(state)
-                self._extend(state, None, waiting)
+                self._extend(state, [], waiting)
                 continue
             needed = outcomes if is_unfair else [node.state]
             missing = [outcome for outcome in needed if not self._is_covered(outcome)]
             if missing:
-                self._extend(missing[0], self.controller.match(node.state), waiting)
+                planned = self.controller.match(node.state)
+                self._extend(missing[0], [] if planned is None else [planned], waiting)
             else:
                 self.controller.add(state, node.action, node.state, is_unfair)
                 self._win(waiting)
@@ -76,10 +77,10 @@ class Planner:
     def _is_covered(self, state: i64) -> bool:
         return self.controller.match(state) is not None
 
-    def _extend(self, state: i64, expected: Step | None, waiting: list[Node]) -> None:
+    def _extend(self, state: i64, landings: list[Step], waiting: list[Node]) -> None:
         """Put a path from the state on the stack, or record that there is none."""
         blocked = self.moves.blocked
-        end = self.source.find(state, expected)
+        end = self.source.find(state, landings)
         if end is None:
             self._marks.pop(state, None)
             for each in (state, *self.source.stranded):
@@ -109,17 +110,18 @@ class PathSource:
         # After a failure, the states that lose if the blocked ones do.
         self.stranded: list[int] = []
 
-    def find(self, root: i64, expected: Step | None) -> Node | None:
+    def find(self, root: i64, landings: list[Step]) -> Node | None:
         """A path to a state that the controller covers, or None if the moves allow none.
 
-        `expected` is where the plan would have gone on, had nothing unplanned happened.
+        `landings` are steps that are likely to be near.
         """
         raise NotImplementedError
 
 
-def _expected(link: Link) -> Step | None:
-    if link.source is not None:
-        for sibling in link.source.links:
-            if sibling.is_progress:
-                return sibling.target
-    return None
+def _landings(link: Link) -> list[Step]:
+    """After a mishap, go on as if it had not happened, or go back and try again."""
+    source = link.source
+    if source is None:
+        return []
+    planned = [each.target for each in source.links if each.is_progress and each.target]
+    return [planned[0], source]

@@ -4,6 +4,7 @@ The first is far better on large tasks. The second is linear in the state space,
 shape. Each is complete, and they take turns by counted work, so the same input gives the same plan.
 """
 
+import os
 from math import inf
 from typing import Final, final
 
@@ -16,11 +17,12 @@ from regardless.fond.deadends import DeadEnds
 from regardless.fond.following import follow
 from regardless.fond.moves import Moves
 from regardless.fond.pathfinder import Pathfinder
-from regardless.fond.pessimism import put_worst_first
 from regardless.fond.planner import Planner
 from regardless.fond.regression import Regression
 from regardless.fond.relaxation import UNREACHED, Relaxation
+from regardless.ground.bits import assign, word_count
 from regardless.ground.dynamics import Dynamics
+from regardless.ground.task import Effect, Task
 from regardless.spaces.task import TaskSpace
 
 HEAD_START: Final = 20_000_000
@@ -47,6 +49,27 @@ class GuidedSpace(TaskSpace):
         return inf if length == UNREACHED else float(length)
 
 
+def volatile_atoms(task: Task) -> vec[i64]:
+    """The atoms that some choice sets."""
+    atoms = vec[i64]([0] * word_count(len(task.atoms)))
+    entered = vec[bool]([False] * task.shared_count)
+    for action in task.actions:
+        _mark_volatile(action.effect, False, atoms, entered)
+    return atoms
+
+
+def _mark_volatile(effect: Effect, is_chosen: bool, atoms: vec[i64], entered: vec[bool]) -> None:
+    if effect.shared >= 0:
+        if entered[effect.shared]:
+            return
+        entered[effect.shared] = True
+    if is_chosen:
+        for literal in effect.literals:
+            assign(atoms, literal & ~1)
+    for part in effect.parts:
+        _mark_volatile(part, is_chosen or effect.is_choice, atoms, entered)
+
+
 class Overtaken(Exception):
     """The explicit solver has decided the task."""
 
@@ -58,8 +81,6 @@ class Portfolio:
     def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
         self.dynamics = dynamics
         self.unfair = unfair
-        if True in unfair:
-            put_worst_first(dynamics, unfair)
         self.dead_ends = DeadEnds(dynamics, Relaxation(dynamics, unfair), Regression(dynamics))
         self._rival: Search | None = None
         self._paid: i64 = dynamics.budget.work + HEAD_START
@@ -73,6 +94,8 @@ class Portfolio:
 
     def by_partial_states(self) -> Controller | None:
         controller = Controller(self.dynamics, self.dead_ends.regression)
+        if os.environ.get("SPLIT"):
+            controller.volatile = volatile_atoms(self.dynamics.task)
         moves = Moves(self.dynamics, self.dead_ends, self.unfair)
         planner = Planner(moves, controller, Pathfinder(moves, controller, self._pause))
         return controller if planner.run() else None

@@ -10,7 +10,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.heap import Heap
-from regardless.fond.graph import COUNT_BITS, RelaxedGraph
+from regardless.fond.graph import COUNT_BITS
+from regardless.fond.pessimism import pessimistic_graph
 from regardless.ground.bits import has, holds
 from regardless.ground.dynamics import Dynamics
 
@@ -23,7 +24,7 @@ COUNT_MASK: Final = (1 << COUNT_BITS) - 1
 class Relaxation:
     def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
         self.dynamics = dynamics
-        self.graph = graph = RelaxedGraph(dynamics, unfair)
+        self.graph = graph = pessimistic_graph(dynamics, unfair)
         self.costs = vec[i64]()
         self.supporters = vec[i64]()
         # The relaxed plan: literals to achieve, each after what it needs, and the action for each.

@@ -35,6 +35,8 @@ class Effect:
         self.is_choice = is_choice
         self.cost = cost
         self.shared: i64 = -1
+        # Set by a planner that has found that nature may take the first branch every time.
+        self.is_settled = False
 
 
 @final

@@ -7,6 +7,7 @@ from librt.vecs import vec
 from regardless.core.budget import Budget
 from regardless.core.policy import Policy
 from regardless.errors import BadProblem, InvalidPlan, NoPlan
+from regardless.fond.deadends import DeadEnds
 from regardless.fond.extraction import extract
 from regardless.fond.following import follow
 from regardless.fond.portfolio import Portfolio
@@ -57,7 +58,7 @@ def plan_from_policy(
     """The verified plan for a policy. A strong one keeps its worst-case cost."""
     is_strong = guarantee == "strong"
     flags = vec[bool]([is_strong or flag for flag in space.unfair_schemas])
-    plan = extract(follow(policy, space.dynamics, flags, is_strong))
+    plan = extract(follow(policy, DeadEnds(space.dynamics, flags), flags, is_strong))
     return _verified(problem, plan, guarantee, problem.action_names(unfair), budget)
 
 

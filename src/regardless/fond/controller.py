@@ -180,6 +180,9 @@ class Controller:
             step.links = []
             step.incoming = []
 
+    def living(self) -> list[Step]:
+        return [step for step in self.steps if not step.is_retracted]
+
     def reachable(self) -> list[Step]:
         """The steps that the root leads to, in order of progress."""
         self._survey()
@@ -249,11 +252,12 @@ class Controller:
             return True
         if len(self.volatile) == 0 or not has(self.volatile, atom) or has(source.when.atoms, atom):
             return False
-        if (
-            not holds(source.when.state, literal)
-            or len(source.links) > 8 * self.dynamics.task.basic_count + 64
-        ):
+        if len(source.links) > 8 * self.dynamics.task.basic_count + 64:
             return False
+        if not holds(source.when.state, literal):
+            self.dynamics.replay(source.when.state, source.action, link.picks)
+            if self.regression.is_forced(literal):
+                return False
         other = self.dynamics.state(link.state)[:]
         assign(other, literal ^ 1)
         self.dynamics.derived.derive(other)

@@ -2,40 +2,80 @@
 
 A cut is a set of unreached facts that has a goal, and that every operator must already have a
 member of to add one. No state in which all of its literals are false can reach that goal.
+To keep chance absences out of the cut, the state is first granted every literal that still leaves
+the goal out of reach. Literals that the fatal step itself rules out are not worth granting.
 """
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.fond.mutexes import Mutexes
+from regardless.fond.graph import COUNT_MASK
 from regardless.fond.relaxation import UNREACHED, Relaxation
-from regardless.ground.bits import holds
+
+GRANT_EFFORT: Final = 8
+"""The work allowed for granting, in explorations."""
 
 
 @final
 class Cut:
-    def __init__(self, relaxation: Relaxation, mutexes: Mutexes, state: vec[i64]) -> None:
-        self.graph = relaxation.graph
-        self.costs = relaxation.costs
-        self.mutexes = mutexes
-        self.budget = relaxation.dynamics.budget
-        self.basic_literals: i64 = 2 * relaxation.dynamics.task.basic_count
-        self.company = mutexes.beside(vec[i64]([x for x in self.graph.tested if holds(state, x)]))
-        self.is_member = vec[bool]()
-        self.members = vec[i64]()
+    """`is_ruled_out` marks the literals that cannot hold after the fatal step anyway."""
 
-    def around(self, goal: i64) -> vec[i64]:
-        """Basic literals, true in the state, that keep this unreached goal out of reach."""
-        self.is_member = vec[bool]([False] * len(self.costs))
+    def __init__(self, relaxation: Relaxation, is_ruled_out: vec[bool], goal: i64) -> None:
+        self.graph = relaxation.graph
+        self.budget = relaxation.dynamics.budget
+        self.is_ruled_out = is_ruled_out
+        self.is_reached = vec[bool]([cost < UNREACHED for cost in relaxation.costs])
+        self.is_member = vec[bool]([False] * len(self.is_reached))
         self.members = vec[i64]()
+        self._counters = relaxation.counters[:]
+        basic: i64 = 2 * relaxation.dynamics.task.basic_count
+        deadline = self.budget.work + GRANT_EFFORT * self.graph.size()
+        for literal in self.graph.tested:
+            if literal < basic and not self.is_reached[literal] and not is_ruled_out[literal]:
+                if self.budget.work < deadline:
+                    self._grant(literal, goal)
+        self._grow(goal)
+        # Basic literals, true in the state, that keep the goal out of reach.
+        self.cube = vec[i64]([fact ^ 1 for fact in self.members if fact < basic])
+
+    def _grant(self, literal: i64, goal: i64) -> None:
+        """Go on exploring from one more literal, and take it all back if that reaches the goal."""
+        graph = self.graph
+        counters = self._counters
+        is_reached = self.is_reached
+        is_reached[literal] = True
+        queue = vec[i64]([literal])
+        done: i64 = 0
+        while done < len(queue) and not is_reached[goal]:
+            users = graph.users[queue[done]]
+            done += 1
+            self.budget.spend(10 + 4 * len(users))
+            for user in users:
+                operator = i64(user)
+                counters[operator] -= 1
+                if counters[operator] & COUNT_MASK == 0:
+                    first, last = graph.first_add[operator], graph.first_add[operator + 1]
+                    for index in range(i64(first), i64(last)):
+                        fact = i64(graph.adds[index])
+                        if not is_reached[fact]:
+                            is_reached[fact] = True
+                            queue = append(queue, fact)
+        if is_reached[goal]:
+            for fact in queue:
+                is_reached[fact] = False
+            for index in range(done):
+                for user in graph.users[queue[index]]:
+                    counters[i64(user)] += 1
+
+    def _grow(self, goal: i64) -> None:
         self._add(goal)
         # An operator that lacks several facts waits: one of them may be forced into the cut.
         undecided = vec[i64]()
         done: i64 = 0
         decided: i64 = 0
-        while True:
+        while done < len(self.members) or decided < len(undecided):
             if done < len(self.members):
                 achievers = self.graph.achievers(self.members[done])
                 done += 1
@@ -43,11 +83,9 @@ class Cut:
                 for operator in achievers:
                     if not self._block(operator, False):
                         undecided = append(undecided, operator)
-            elif decided < len(undecided):
+            else:
                 self._block(undecided[decided], True)
                 decided += 1
-            else:
-                return vec[i64]([fact ^ 1 for fact in self.members if fact < self.basic_literals])
 
     def _add(self, fact: i64) -> None:
         self.is_member[fact] = True
@@ -59,7 +97,7 @@ class Cut:
         for fact in self.graph.needs[operator]:
             if self.is_member[fact]:
                 return True
-            if self.costs[fact] == UNREACHED:
+            if not self.is_reached[fact]:
                 has_rival = best >= 0
                 if best < 0 or (may_choose and self._merit(fact) > self._merit(best)):
                     best = fact
@@ -74,4 +112,4 @@ class Cut:
         if fact >= self.graph.literal_count:
             return 1e9 if achievers == 0 else 1.0 / achievers
         merit = float(len(self.graph.users[fact])) / (1.0 + achievers)
-        return merit if self.mutexes.allows(self.company, fact) else 4.0 * merit
+        return 4.0 * merit if self.is_ruled_out[fact] else merit

@@ -16,7 +16,7 @@ from regardless.fond.regression import Cube, Regression
 from regardless.fond.relaxation import UNREACHED, Relaxation
 from regardless.ground.bits import all_hold, assign, has, holds
 from regardless.ground.dynamics import Dynamics
-from regardless.ground.interner import empty_lists, file_under
+from regardless.ground.setters import Setters
 from regardless.ground.task import Effect
 
 MOST_CUTS: Final = 8
@@ -25,20 +25,18 @@ MOST_CUTS: Final = 8
 
 @final
 class DeadEnds:
-    def __init__(self, dynamics: Dynamics, relaxation: Relaxation, regression: Regression) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
         self.dynamics = dynamics
-        self.relaxation = relaxation
-        self.regression = regression
-        self.clauses: dict[int, list[vec[i64]]] = {}
+        self.relaxation = Relaxation(dynamics, unfair)
+        self.regression = Regression(dynamics)
+        self.setters = Setters(dynamics.task, dynamics.budget)
+        self.clauses: dict[int, vec[vec[i64]]] = {}
         self.clause_count: i64 = 0
         self.has_clauses = vec[bool]([False] * len(dynamics.task.actions))
         # Each dead state, with the cubes that explain it, if any are known.
         self.dead: dict[int, list[vec[i64]]] = {}
         self._checked: dict[int, int] = {}
         self._mutexes: Mutexes | None = None
-        self._setters = vec[vec[i64]]()
-        self._tried = vec[i64]()
-        self._clock: i64 = 0
 
     def mutexes(self) -> Mutexes:
         if self._mutexes is None:
@@ -59,30 +57,51 @@ class DeadEnds:
         """Record a state that a search has shown to be dead."""
         self.dead.setdefault(state, [])
 
-    def check(self, state: i64) -> bool:
+    def check(self, state: i64, parent: i64) -> bool:
         """Whether the state is dead as far as the relaxation can tell by now."""
         if state not in self.dead and self._checked.get(state, -1) != self.clause_count:
             self._checked[state] = self.clause_count
             if not self.relaxation.explore(self.dynamics.state(state), self.dynamics.task.goal):
-                self.learn_from_exploration(state, self.dynamics.task.goal)
+                self.learn_from_exploration(state, parent, self.dynamics.task.goal)
         return state in self.dead
 
-    def learn_from_exploration(self, state: i64, goals: vec[i64]) -> None:
+    def learn_from_exploration(self, state: i64, parent: i64, goals: vec[i64]) -> None:
         """The last exploration, from this state, did not reach one of these goals."""
         cubes: list[vec[i64]] = []
-        self.dead[state] = cubes
-        if state == self.dynamics.start:
-            return
+        if state != self.dynamics.start:
+            is_ruled_out = self._ruled_out(self.dynamics.state(parent), self.dynamics.state(state))
+            explained: set[int] = set()
+            for goal in goals:
+                if self.relaxation.costs[goal] == UNREACHED and goal not in explained:
+                    cut = Cut(self.relaxation, is_ruled_out, goal)
+                    cubes.append(cut.cube)
+                    explained.update([each for each in goals if cut.is_member[each]])
+                    if len(cubes) == MOST_CUTS:
+                        break
+        self._learn(state, cubes)
+
+    def learn_from_atoms(self, state: i64, atoms: vec[i64]) -> None:
+        """The state is dead because of the values of these atoms alone."""
         words = self.dynamics.state(state)
-        cut = Cut(self.relaxation, self.mutexes(), words)
-        covered = vec[bool]([False] * len(cut.costs))
-        for goal in goals:
-            if cut.costs[goal] == UNREACHED and not covered[goal] and len(cubes) < MOST_CUTS:
-                cubes.append(cut.around(goal))
-                for fact in cut.members:
-                    covered[fact] = True
-        for cube in cubes:
-            self._forbid_everywhere(words, cube)
+        kept = {atom for atom in atoms if atom < self.dynamics.task.basic_count}
+        lacking = [
+            x for x in self.relaxation.graph.tested if x >> 1 in kept and not holds(words, x)
+        ]
+        self._learn(state, [vec[i64]([literal ^ 1 for literal in lacking])])
+
+    def _learn(self, state: i64, cubes: list[vec[i64]]) -> None:
+        self.dead[state] = cubes
+        if state != self.dynamics.start:
+            for cube in cubes:
+                self._forbid_everywhere(self.dynamics.state(state), cube)
+
+    def _ruled_out(self, before: vec[i64], after: vec[i64]) -> vec[bool]:
+        graph = self.relaxation.graph
+        mutexes = self.mutexes()
+        gained = [x for x in graph.tested if holds(after, x) and not holds(before, x)]
+        company = mutexes.beside(vec[i64](gained))
+        self.dynamics.budget.spend(5 * graph.literal_count)
+        return vec[bool]([not mutexes.allows(company, x) for x in range(graph.literal_count)])
 
     def blame(self, before: vec[i64], action: i64, dead_state: i64) -> None:
         """The outcome that Dynamics is at leads from `before` to a dead state."""
@@ -90,8 +109,16 @@ class DeadEnds:
             self._forbid(before, action, cube)
 
     def _forbid(self, before: vec[i64], action: i64, dead: vec[i64]) -> None:
-        cube = Cube(before)
-        self.regression.regress(cube, dead)
+        """Several conditional effects may each do the harm, and then each gets a clause."""
+        variant: i64 = 0
+        variants: i64 = 1
+        while variant < variants:
+            cube = Cube(before)
+            variants = self.regression.regress(cube, dead, variant)
+            self._add_clause(action, cube)
+            variant += 1
+
+    def _add_clause(self, action: i64, cube: Cube) -> None:
         precondition = self.dynamics.task.actions[action].precondition
         mutexes = self.mutexes()
         company = mutexes.beside(precondition)
@@ -101,12 +128,12 @@ class DeadEnds:
                 if literal ^ 1 in precondition:
                     return
                 clause = append(clause, literal ^ 1)
-        known = self.clauses.setdefault(action, [])
+        known = self.clauses.get(action, vec[vec[i64]]())
         for other in known:
             self.dynamics.budget.spend(5)
             if _is_refuted(other, cube):
                 return
-        known.append(clause)
+        self.clauses[action] = append(known, clause)
         self.has_clauses[action] = True
         self.clause_count += 1
         self.relaxation.graph.require(action, clause)
@@ -115,17 +142,15 @@ class DeadEnds:
         """Try each action that makes a literal of the cube true, from a state like the dead one."""
         dynamics = self.dynamics
         actions = dynamics.task.actions
-        if len(self._setters) == 0:
-            self._index_setters()
-        self._clock += 1
+        tried = vec[bool]([False] * len(actions))
         cube = Cube(dead_state)
         self.regression.include_all(cube, dead)
         for cause in dead:
-            dynamics.budget.spend(4 + 8 * len(self._setters[cause]))
-            for number in self._setters[cause]:
-                if self._tried[number] == self._clock:
+            dynamics.budget.spend(4 + 8 * len(self.setters.of(cause)))
+            for number in self.setters.of(cause):
+                if tried[number]:
                     continue
-                self._tried[number] = self._clock
+                tried[number] = True
                 action = actions[number]
                 if _escapes(action.effect, cube):
                     continue
@@ -141,20 +166,6 @@ class DeadEnds:
                         self._forbid(before, number, dead)
                     if not dynamics.next_outcome():
                         break
-
-    def _index_setters(self) -> None:
-        task = self.dynamics.task
-        self._setters = empty_lists(2 * len(task.atoms))
-        self._tried = vec[i64]([0] * len(task.actions))
-        for number in range(len(task.actions)):
-            self._file_setter(number, task.actions[number].effect)
-
-    def _file_setter(self, action: i64, effect: Effect) -> None:
-        if effect.shared < 0:
-            for literal in effect.literals:
-                file_under(self._setters, literal, action)
-            for part in effect.parts:
-                self._file_setter(action, part)
 
 
 def _any_holds(state: vec[i64], literals: vec[i64]) -> bool:

@@ -5,18 +5,19 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.andor.search import WON
 from regardless.core.policy import Policy
 from regardless.fond.controller import Controller, Step
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource, Planner
 from regardless.fond.regression import Regression
-from regardless.fond.relaxation import Relaxation
 from regardless.ground.dynamics import Dynamics
 
 
-def follow(policy: Policy, dynamics: Dynamics, unfair: vec[bool], optimal: bool) -> Controller:
+def follow(policy: Policy, dead_ends: DeadEnds, unfair: vec[bool], optimal: bool) -> Controller:
     """With `optimal`, no state gets a step whose worst case costs more than its own."""
+    dynamics = dead_ends.dynamics
     actions: dict[int, int] = {}
     for position in range(len(policy.states)):
         actions[policy.states[position]] = policy.actions[position]
@@ -26,10 +27,9 @@ def follow(policy: Policy, dynamics: Dynamics, unfair: vec[bool], optimal: bool)
     controller = Controller(dynamics, Regression(dynamics))
     controller.regression.keeps_costs = optimal
     controller.ranks = {state: position + 1 for position, state in enumerate(states)}
-    dead_ends = DeadEnds(dynamics, Relaxation(dynamics, unfair), controller.regression)
     moves = Moves(dynamics, dead_ends, unfair)
-    closed = Planner(moves, controller, PolicyPaths(actions, controller)).run()
-    assert closed
+    verdict = Planner(moves, controller, PolicyPaths(actions, controller)).advance(1 << 60)
+    assert verdict == WON
     return controller
 
 

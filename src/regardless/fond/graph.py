@@ -2,7 +2,7 @@
 
 The first facts are the task's literals and the first operators its actions. Conditional effects,
 rules and learned clauses add free operators and facts of their own. A choice adds what any of its
-branches does, unless it is settled on the first.
+branches does, unless it is settled on its worst.
 """
 
 from typing import Final, final
@@ -17,6 +17,7 @@ from regardless.ground.task import Effect
 
 COUNT_BITS: Final = 22
 """An operator's counter holds its cost so far above the number of facts that it still lacks."""
+COUNT_MASK: Final = (1 << COUNT_BITS) - 1
 
 
 @final
@@ -36,6 +37,8 @@ class RelaxedGraph:
         self.tested = vec[i64]()
         # A fact for each recursive rule, that holds while the rule is what makes its head true.
         self.supports: dict[int, int] = {}
+        # The actions that have learned clauses.
+        self.guarded: set[int] = set()
         self._is_tested = vec[bool]([False] * self.literal_count)
         self._achievers = vec[vec[i64]]()
         self._indexed: i64 = 0
@@ -110,10 +113,8 @@ class RelaxedGraph:
         for literal in effect.literals:
             if self._is_tested[literal]:
                 self.adds = append(self.adds, i32(literal))
-        for part in effect.parts:
+        for part in effect.possible_parts():
             gate = self._collect(part, gate)
-            if effect.is_settled:
-                break
         return gate
 
     def _close(self, needs: vec[i64], cost: i64, is_effect: bool) -> None:
@@ -171,7 +172,12 @@ class RelaxedGraph:
         fact = self._any_of(clause) if len(clause) else self._never
         self.needs[action] = append(self.needs[action][:], fact)
         self.counters[action] += 1
+        self.guarded.add(action)
         self.users[fact] = append(self.users[fact], i32(action))
+
+    def size(self) -> i64:
+        """About the work of one whole exploration."""
+        return 1000 + 4 * len(self.needs) + 2 * len(self.adds) + 10 * len(self.users)
 
     def achievers(self, fact: i64) -> vec[i64]:
         if self._indexed == 0:

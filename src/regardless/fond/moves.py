@@ -72,5 +72,5 @@ class Moves:
 
     def leads_among(self, outcomes: list[int], state: i64, action: i64) -> list[int]:
         if self.is_unfair(action):
-            return outcomes[:1]
+            return outcomes if len(outcomes) < 2 else [self.dynamics.worst_successor(state, action)]
         return [each for each in outcomes if each != state and each not in self.blocked]

@@ -12,11 +12,18 @@ from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
 from regardless.fond.probe import price_of, probe
-from regardless.fond.search import GreedySearch
+from regardless.fond.search import GreedySearch, Visit
 from regardless.fond.shortening import shorten
 
 FEW_ESTIMATES: Final = 20
 """How much a search gets in one turn, in relaxed explorations of the whole task."""
+
+
+@final
+class Style:
+    def __init__(self, stages: list[vec[i64]], is_cautious: bool) -> None:
+        self.stages = stages
+        self.is_cautious = is_cautious
 
 
 @final
@@ -29,12 +36,16 @@ class Pathfinder(PathSource):
         self.dead_ends = moves.dead_ends
         self.relaxation = moves.dead_ends.relaxation
         self.lookahead = Lookahead(moves, controller, self.relaxation.graph)
-        self.estimate_work: i64 = 2000 + 6 * len(self.relaxation.graph.needs)
-        self._agendas: list[list[vec[i64]]] = []
+        self.estimate_work: i64 = self.relaxation.graph.size()
+        # The best state of the last search that did not end in its first turn.
+        self.stuck: Visit | None = None
+        self._styles: list[Style] = []
 
     def find(self, root: i64, landings: list[Step]) -> Node | None:
         self.stranded = []
-        while not (self.dead_ends.dead and self.dead_ends.check(root)):
+        self.pause()
+        parent = landings[-1].state if landings else root
+        while not (self.dead_ends.dead and self.dead_ends.check(root, parent)):
             end = self._repair(root, landings) or self._search(root)
             if end is None or self._is_safe(end):
                 return end
@@ -48,7 +59,7 @@ class Pathfinder(PathSource):
         for step in landings:
             if loose == 0:
                 break
-            search = self._new_search(root, [step.when.literals[:]], False)
+            search = self._new_search(root, Style([step.when.literals[:]], False), False)
             search.advance(FEW_ESTIMATES * self.estimate_work)
             if search.found is not None:
                 end = shorten(search.found, self.moves, self.controller)
@@ -60,30 +71,46 @@ class Pathfinder(PathSource):
     def _price(self, end: Node) -> tuple[int, int]:
         return price_of(end, self.moves, self.controller)
 
-    def _new_search(self, root: i64, stages: list[vec[i64]], is_final: bool) -> GreedySearch:
-        return GreedySearch(root, stages, is_final, self.relaxation, self.lookahead)
+    def _new_search(self, root: i64, style: Style, is_final: bool) -> GreedySearch:
+        relaxation, lookahead = self.relaxation, self.lookahead
+        return GreedySearch(root, style.stages, is_final, style.is_cautious, relaxation, lookahead)
+
+    def _list_styles(self) -> list[Style]:
+        stages = goal_stages(self.relaxation)
+        goal = stages[-1]
+        agendas = [stages, [goal]] if len(stages) > 1 else [stages]
+        if len(goal) > len(stages):
+            agendas.append([goal[: count + 1] for count in range(len(goal))])
+        return [Style(each, False) for each in agendas] + [Style(stages, True)]
 
     def _search(self, root: i64) -> Node | None:
-        if not self._agendas:
-            stages = goal_stages(self.relaxation)
-            self._agendas = [stages, stages[-1:]] if len(stages) > 1 else [stages]
-            goal = stages[-1]
-            if len(goal) > len(stages):
-                self._agendas.append([goal[: count + 1] for count in range(len(goal))])
-        searches: list[GreedySearch] = []
+        """Styles of search take turns. The one that last succeeded goes first, and gets most."""
+        self._styles = styles = self._styles or self._list_styles()
+        searches: dict[int, GreedySearch] = {}
         turn = FEW_ESTIMATES * self.estimate_work
-        while True:
-            for position, stages in enumerate(self._agendas):
-                if position == len(searches):
-                    searches.append(self._new_search(root, stages, True))
+        while not self.dead_ends.is_dead(root):
+            for position, style in enumerate(styles):
+                if style.is_cautious and not self.dead_ends.clauses:
+                    continue
+                if position not in searches:
+                    searches[position] = self._new_search(root, style, True)
                 search = searches[position]
-                search.advance(turn if position else 3 * turn)
+                best = search.best
+                search.advance(turn if position else 2 * turn)
+                while search.found is None and search.best is not best:
+                    best = search.best
+                    search.advance(turn)
+                    self.pause()
                 if search.found is not None:
+                    styles.insert(0, styles.pop(position))
                     return shorten(search.found, self.moves, self.controller)
+                if self.stuck is None or len(style.stages) >= len(styles[0].stages):
+                    self.stuck = best
                 if search.is_exhausted():
                     self.stranded = list(search.scores)
                     return None
                 self.pause()
+        return None
 
     def _is_safe(self, end: Node) -> bool:
         """Once the task has shown a dead end, look for others beside a path before using it."""
@@ -96,7 +123,7 @@ class Pathfinder(PathSource):
             for state in self.moves.outcomes(node.parent.state, node.action):
                 if state != node.state and state != node.parent.state:
                     if not self.controller.covers(dynamics.state(state)):
-                        self.dead_ends.check(state)
+                        self.dead_ends.check(state, node.parent.state)
             if not self.moves.outcomes(node.parent.state, node.action):
                 is_safe = False
             self.pause()

@@ -3,7 +3,7 @@
 Nature may take the same branch every time if the action is unfair, or if that branch uses up
 something that the choice needs, for then there is no second time. A plan must win against any
 such pick. The branch whose literals lie furthest from the goal makes the best guide: a path that
-survives it usually has the lucky outcomes as short cuts. That branch is moved to the front.
+survives it usually has the lucky outcomes as short cuts.
 """
 
 from typing import Final, final
@@ -25,7 +25,11 @@ def pessimistic_graph(dynamics: Dynamics, unfair: vec[bool]) -> RelaxedGraph:
         if len(action.effect.parts):
             dynamics.budget.spend(30)
             pessimism.settle(action.effect, action.precondition, unfair[action.schema], False)
-    return RelaxedGraph(dynamics) if pessimism.has_changed else graph
+    if pessimism.settled:
+        graph = RelaxedGraph(dynamics)
+    for choice in pessimism.settled:
+        choice.is_settled = False
+    return graph
 
 
 @final
@@ -33,7 +37,7 @@ class Pessimism:
     def __init__(self, dynamics: Dynamics, graph: RelaxedGraph) -> None:
         self.graph = graph
         self.goal = dynamics.task.goal
-        self.has_changed = False
+        self.settled: list[Effect] = []
         self._entered = vec[bool]([False] * dynamics.task.shared_count)
         self._distances = vec[i64]()
         self._is_achievable = vec[bool]([False] * len(graph.users))
@@ -65,8 +69,9 @@ class Pessimism:
                 if worst < 0 or self._gains(parts[index], given) > self._gains(parts[worst], given):
                     worst = index
         if worst >= 0 and (is_unfair or self._hides_something(effect, worst)):
-            parts[0], parts[worst] = parts[worst], parts[0]
-            effect.is_settled = self.has_changed = True
+            effect.worst = worst
+            effect.is_settled = True
+            self.settled.append(effect)
 
     def _uses_up(self, effect: Effect, given: vec[i64]) -> bool:
         for literal in effect.literals:
@@ -86,10 +91,8 @@ class Pessimism:
         if len(self._distances) == 0:
             self._distances = _distances(self.graph, self.goal)
         gains: list[int] = [self._distances[x] for x in effect.literals if x not in given]
-        for part in effect.parts:
+        for part in effect.possible_parts():
             gains += self._gains(part, given)
-            if effect.is_settled:
-                break
         return sorted([gain for gain in gains if gain < USELESS]) + [USELESS]
 
 

@@ -10,6 +10,7 @@ from typing import final
 
 from mypy_extensions import i64
 
+from regardless.andor.search import LOST, UNDECIDED, WON
 from regardless.fond.controller import Controller, Link, Step
 from regardless.fond.moves import Moves, Node
 
@@ -24,21 +25,26 @@ class Planner:
         # For each waiting state, how many had failed when it began to wait.
         self._marks: dict[int, int] = {}
 
-    def run(self) -> bool:
-        """Whether there is a plan. If so, it is in the controller."""
+    def advance(self, work: i64) -> i64:
+        """Close links for about this much work. On WON, the plan is in the controller."""
         controller = self.controller
-        while (link := controller.next_open()) is not None:
+        budget = controller.dynamics.budget
+        deadline = budget.work + work
+        while budget.work < deadline:
+            link = controller.next_open()
+            if link is None:
+                return WON
             target = controller.match(link.state)
             if target is None and self._establish(link.state, _landings(link)):
                 target = controller.match(link.state)
             if target is not None:
                 controller.connect(link, target)
             elif link.source is None:
-                return False
+                return LOST
             else:
                 self.moves.outcomes(link.source.state, link.source.action)  # learns from it
                 controller.retract(link.source)
-        return True
+        return UNDECIDED
 
     def _establish(self, root: i64, landings: list[Step]) -> bool:
         """Give the state a step, or mark it dead."""

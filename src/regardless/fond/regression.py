@@ -34,6 +34,7 @@ class Regression:
         literal_count: i64 = 2 * len(dynamics.task.atoms)
         self._wanted = vec[i64]([0] * literal_count)
         self._sources = vec[i64]([-1] * literal_count)
+        self._counts = vec[i64]([0] * literal_count)
         self._clock: i64 = 0
 
     def include(self, cube: Cube, literal: i64) -> None:
@@ -83,24 +84,36 @@ class Regression:
                     choice = literal ^ 1
         return choice
 
-    def regress(self, cube: Cube, literals: vec[i64]) -> None:
+    def regress(self, cube: Cube, literals: vec[i64], variant: i64 = 0) -> i64:
         """Make the cube imply that `literals` hold after the outcome that Dynamics is at.
 
         That outcome starts from the cube's state, and the literals are basic and do hold after it.
+        Where several effects set a literal, `variant` picks one. Returns how many variants differ.
         """
         dynamics = self.dynamics
         self._clock += 1
         clock = self._clock
         wanted = self._wanted
         sources = self._sources
+        counts = self._counts
         for literal in literals:
             wanted[literal] = clock
             sources[literal] = -1
+            counts[literal] = 0
+        variants: i64 = 1
         for position in range(dynamics.fired_count):
             effect = dynamics.fired[position]
             for literal in effect.literals:
-                if wanted[literal] == clock and (sources[literal] < 0 or self._is_sure(position)):
+                if wanted[literal] != clock or counts[literal] < 0:
+                    continue
+                if self._is_sure(position):
                     sources[literal] = position
+                    counts[literal] = -1
+                    continue
+                if counts[literal] <= variant:
+                    sources[literal] = position
+                counts[literal] += 1
+                variants = max(variants, counts[literal])
         for literal in literals:
             source = sources[literal]
             if source < 0 or self._is_better_kept(cube, literal, source):
@@ -115,7 +128,17 @@ class Regression:
             effect = dynamics.skipped[position]
             if self._threatens(effect):
                 self.include(cube, self._flaw(cube, effect.condition))
-        dynamics.budget.spend(20 + 6 * len(literals) + 10 * dynamics.skipped_count)
+        dynamics.budget.spend(
+            20 + 6 * len(literals) + 10 * (dynamics.skipped_count + dynamics.fired_count)
+        )
+        return variants
+
+    def is_forced(self, literal: i64) -> bool:
+        """Whether the outcome that Dynamics is at sets the literal under no condition."""
+        for position in range(self.dynamics.fired_count):
+            if literal in self.dynamics.fired[position].literals and self._is_sure(position):
+                return True
+        return False
 
     def _is_sure(self, position: i64) -> bool:
         while position >= 0 and len(self.dynamics.fired[position].condition) == 0:

@@ -9,15 +9,15 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.core.heap import Heap
-from regardless.fond.graph import COUNT_BITS
+from regardless.fond.buckets import Buckets
+from regardless.fond.graph import COUNT_BITS, COUNT_MASK
 from regardless.fond.pessimism import pessimistic_graph
 from regardless.ground.bits import has, holds
 from regardless.ground.dynamics import Dynamics
 
 UNREACHED: Final = 1 << 30
 HIGHEST_COST: Final = 1 << 18
-COUNT_MASK: Final = (1 << COUNT_BITS) - 1
+CAUTION: Final = 200
 
 
 @final
@@ -27,13 +27,16 @@ class Relaxation:
         self.graph = graph = pessimistic_graph(dynamics, unfair)
         self.costs = vec[i64]()
         self.supporters = vec[i64]()
+        self.counters = vec[i64]()
+        # Whether to go a long way round the actions that have been seen to lead to dead ends.
+        self.is_cautious = False
         # The relaxed plan: literals to achieve, each after what it needs, and the action for each.
         self.wishes = vec[i64]()
         self.means = vec[i64]()
         self._marks = vec[i64]()
         self._counted = vec[i64]([0] * graph.action_count)
         self._clock: i64 = 0
-        self._heap = Heap()
+        self._queue = Buckets()
         operators = range(len(graph.needs))
         self._unconditional = vec[i64]([op for op in operators if len(graph.needs[op]) == 0])
 
@@ -51,50 +54,48 @@ class Relaxation:
         given = self._given(state)
         for fact in given:
             costs[fact] = 0
-        self._clock += 1
-        marks = self._marks
-        missing: i64 = 0
         for fact in goals:
-            if not holds(state, fact) and marks[fact] != self._clock:
-                marks[fact] = self._clock
-                missing += 1
-            elif costs[fact] != 0 and holds(state, fact):
+            if holds(state, fact):
                 costs[fact] = 0
-        counters = graph.counters[:]
-        heap = self._heap
-        heap.clear()
+        self.counters = counters = graph.counters[:]
+        if self.is_cautious:
+            for action in graph.guarded:
+                counters[action] += CAUTION << COUNT_BITS
+        queue = self._queue
+        queue.clear()
         for operator in self._unconditional:
             if counters[operator] & COUNT_MASK == 0:
                 self._fire(operator, counters[operator] >> COUNT_BITS)
-        work: i64 = 2 * len(graph.tested) + (len(counters) >> 2) + 100
-        position: i64 = 0
-        cost: i64 = 0
-        while missing:
-            if position < len(given):
-                fact = given[position]
-                position += 1
-            elif heap.size == 0:
+        work: i64 = 3 * len(graph.tested) + (len(counters) >> 1) + 100
+        for fact in given:
+            work += self._spread(fact, 0)
+        # Goals before this one are reached at a cost that no action can lower any more.
+        settled: i64 = 0
+        while True:
+            fact = queue.pop()
+            cost = queue.cost if fact >= 0 else HIGHEST_COST
+            while settled < len(goals) and costs[goals[settled]] <= cost + 1:
+                settled += 1
+            if fact < 0 or settled == len(goals):
                 break
-            else:
-                fact = heap.pop()
-                cost = i64(int(heap.key))
-                if cost > costs[fact]:
-                    continue
-                if marks[fact] == self._clock:
-                    missing -= 1
-                    if missing == 0:
-                        break
-            users = graph.users[fact]
-            work += 10 + 2 * len(users)
-            step = (cost << COUNT_BITS) - 1
-            for user in users:
-                operator = i64(user)
-                counter = counters[operator] + step
-                counters[operator] = counter
-                if counter & COUNT_MASK == 0:
-                    self._fire(operator, counter >> COUNT_BITS)
+            if cost == costs[fact]:
+                work += self._spread(fact, cost)
         self.dynamics.budget.spend(work)
-        return missing == 0
+        return settled == len(goals)
+
+    def _spread(self, fact: i64, cost: i64) -> i64:
+        counters = self.counters
+        users = self.graph.users[fact]
+        step = (cost << COUNT_BITS) - 1
+        work = 10 + 2 * len(users)
+        for user in users:
+            operator = i64(user)
+            counter = counters[operator] + step
+            counters[operator] = counter
+            if counter & COUNT_MASK == 0:
+                self._fire(operator, counter >> COUNT_BITS)
+                work += 6
+        return work
 
     def _given(self, state: vec[i64]) -> vec[i64]:
         graph = self.graph
@@ -119,7 +120,7 @@ class Relaxation:
             if cost < self.costs[fact]:
                 self.costs[fact] = cost
                 self.supporters[fact] = operator
-                self._heap.push(float(cost), fact)
+                self._queue.push(cost, fact)
 
     def _extract(self, goals: vec[i64]) -> i64:
         graph = self.graph

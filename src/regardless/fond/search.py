@@ -47,11 +47,14 @@ class GreedySearch:
         root: i64,
         stages: list[vec[i64]],
         is_final: bool,
+        is_cautious: bool,
         relaxation: Relaxation,
         lookahead: Lookahead,
     ) -> None:
         self.stages = stages
         self.is_final = is_final
+        self.is_cautious = is_cautious
+        self.best: Visit | None = None
         self.relaxation = relaxation
         self.lookahead = lookahead
         self.moves = lookahead.moves
@@ -63,7 +66,6 @@ class GreedySearch:
         self._preferred = Heap()
         self._others = Heap()
         self._credit: i64 = 0
-        self._best: i64 = STALE_WEIGHT
         self._lowest = vec[i64]([STALE_WEIGHT] * relaxation.graph.literal_count)
         visit = self._estimate(Node(root, None, -1), 0)
         if visit is not None:
@@ -145,18 +147,22 @@ class GreedySearch:
         state = self.dynamics.state(node.state)
         while stage + 1 < len(self.stages) and all_hold(state, self.stages[stage]):
             stage += 1
+        self.relaxation.is_cautious = self.is_cautious
         estimate = self.relaxation.estimate(state, self.stages[stage])
         if estimate == UNREACHED:
             if self.is_final:
-                self.moves.dead_ends.learn_from_exploration(node.state, self.stages[stage])
+                parent = node.parent or node
+                self.moves.dead_ends.learn_from_exploration(
+                    node.state, parent.state, self.stages[stage]
+                )
             return None
         score = (len(self.stages) - stage) * STAGE_WEIGHT + estimate
         return Visit(node, stage, score, self.relaxation)
 
     def _enqueue(self, visit: Visit) -> None:
         self.scores[visit.node.state] = visit.score
-        if visit.score < self._best:
-            self._best = visit.score
+        if self.best is None or visit.score < self.best.score:
+            self.best = visit
             self._credit += BOOST
         state = self.dynamics.state(visit.node.state)
         visit.key = float(visit.score + (0 if self._is_novel(visit) else STALE_WEIGHT))

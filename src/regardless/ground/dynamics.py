@@ -23,6 +23,7 @@ from regardless.ground.interner import Interner
 from regardless.ground.task import Effect, Task
 
 MOST_OUTCOMES: Final = 100_000
+WORST: Final = -1
 
 
 @final
@@ -133,6 +134,12 @@ class Dynamics:
     def successor(self) -> i64:
         return self.store(self.result())
 
+    def worst_successor(self, state: i64, action: i64) -> i64:
+        self._before = self.state(state)
+        self._action = action
+        self._walk(WORST)
+        return self.successor()
+
     def successors(self, state: i64, action: i64) -> list[int]:
         """One state for each outcome."""
         self.first_outcome(self.state(state), action)
@@ -142,7 +149,7 @@ class Dynamics:
         return found
 
     def _walk(self, fixed: i64) -> None:
-        """Keep the first `fixed` picks, and take the first branch of every later choice."""
+        """Keep the first `fixed` picks, and take the first branch of later choices, or the WORST."""
         self._fixed = fixed
         self.fired_count = self.skipped_count = self.pick_count = 0
         self._visit(self.task.actions[self._action].effect, -1)
@@ -170,7 +177,7 @@ class Dynamics:
             self.picks = append(self.picks, 0)
             self._widths = append(self._widths, 0)
         if choice >= self._fixed:
-            self.picks[choice] = 0
+            self.picks[choice] = effect.worst if self._fixed == WORST else 0
         self._widths[choice] = len(effect.parts)
         self.pick_count += 1
         self._visit(effect.parts[self.picks[choice]], position)

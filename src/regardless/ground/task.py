@@ -35,8 +35,21 @@ class Effect:
         self.is_choice = is_choice
         self.cost = cost
         self.shared: i64 = -1
-        # Set by a planner that has found that nature may take the first branch every time.
+        # A planner's notes on a choice: its worst branch, and whether nature may always take that.
+        self.worst: i64 = 0
         self.is_settled = False
+
+    def possible_parts(self) -> "vec[Effect]":
+        return self.parts[self.worst : self.worst + 1] if self.is_settled else self.parts
+
+    def sets(self, literal: i64) -> bool:
+        """Whether it may set the literal, under some condition and choice."""
+        if literal in self.literals:
+            return True
+        for part in self.parts:
+            if part.sets(literal):
+                return True
+        return False
 
 
 @final

@@ -1,0 +1,108 @@
+"""Two quick proofs that the goal is out of reach, which look only at the goal and the last step."""
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from regardless.ground.bits import all_hold
+from regardless.ground.dynamics import Dynamics
+from regardless.ground.reachable import all_marked
+from regardless.ground.setters import Setters
+from regardless.ground.task import Effect
+
+
+def is_contradictory(dynamics: Dynamics) -> bool:
+    """Whether the rules of the derived atoms leave no state in which the goal holds."""
+    task = dynamics.task
+    rules = dynamics.derived.rules
+    must = vec[bool]([False] * (2 * len(task.atoms)))
+    for literal in task.goal:
+        must[literal] = True
+    changed = True
+    while changed:
+        changed = False
+        dynamics.budget.spend(10 * len(rules))
+        # A rule whose head must be false needs a false literal; there may be just one candidate.
+        for rule in rules:
+            undecided = [literal for literal in rule.body if not must[literal]]
+            if not undecided and not must[2 * rule.head]:
+                must[2 * rule.head] = changed = True
+            elif must[2 * rule.head + 1] and len(undecided) == 1 and not must[undecided[0] ^ 1]:
+                must[undecided[0] ^ 1] = changed = True
+        # An atom that has no proof without a forbidden literal is false.
+        provable = _provable(dynamics, must)
+        for atom in range(task.basic_count, len(task.atoms)):
+            if not provable[2 * atom] and not must[2 * atom + 1]:
+                must[2 * atom + 1] = changed = True
+            if must[2 * atom]:
+                bodies = [rules[number].body for number in dynamics.derived.rules_of[atom]]
+                usable = [body for body in bodies if all_marked(body, provable)]
+                for literal in usable[0] if len(usable) == 1 else vec[i64]():
+                    changed = changed or not must[literal]
+                    must[literal] = True
+    return any(must[2 * atom] and must[2 * atom + 1] for atom in range(len(task.atoms)))
+
+
+def _provable(dynamics: Dynamics, must: vec[bool]) -> vec[bool]:
+    basic_count = dynamics.task.basic_count
+    may = vec[bool](
+        [not must[x ^ 1] and (x & 1 == 1 or x >> 1 < basic_count) for x in range(len(must))]
+    )
+    changed = True
+    while changed:
+        changed = False
+        dynamics.budget.spend(4 * len(dynamics.derived.rules))
+        for rule in dynamics.derived.rules:
+            head = 2 * rule.head
+            if not may[head] and not must[head + 1] and all_marked(rule.body, may):
+                may[head] = changed = True
+    return may
+
+
+def has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: vec[bool]) -> bool:
+    """Whether some goals are such that achieving any one of them can always undo another.
+
+    Set aside each goal that an action achieves without undoing those that remain. The rest, if
+    they are not all true at the start, nature can keep from ever being true together.
+    """
+    task = dynamics.task
+    remaining = {literal for literal in task.goal if literal >> 1 < task.basic_count}
+    size = -1
+    while size != len(remaining):
+        size = len(remaining)
+        for literal in task.goal:
+            for number in setters.of(literal) if literal in remaining else vec[i64]():
+                dynamics.budget.spend(30)
+                action = task.actions[number]
+                undoing = Undoing(action.effect, remaining, unfair[action.schema])
+                if undoing.may_spare(action.effect, literal):
+                    remaining.remove(literal)
+                    break
+    return not all_hold(dynamics.state(dynamics.start), vec[i64](remaining))
+
+
+@final
+class Undoing:
+    def __init__(self, whole: Effect, goals: set[int], is_unfair: bool) -> None:
+        self.whole = whole
+        self.goals = goals
+        self.is_unfair = is_unfair
+
+    def may_spare(self, effect: Effect, literal: i64) -> bool:
+        """Whether the effect may set the literal, and nature cannot be sure to undo a goal."""
+        if self._surely_undoes(effect):
+            return False
+        if literal in effect.literals:
+            return True
+        for part in effect.parts:
+            if self.may_spare(part, literal):
+                return True
+        return False
+
+    def _surely_undoes(self, effect: Effect) -> bool:
+        for literal in effect.literals:
+            if literal ^ 1 in self.goals and (literal & 1 == 0 or not self.whole.sets(literal ^ 1)):
+                return True
+        undoes = [len(part.condition) == 0 and self._surely_undoes(part) for part in effect.parts]
+        return all(undoes) if effect.is_choice and not self.is_unfair else any(undoes)

@@ -1,0 +1,110 @@
+"""Cuts a task down to the atoms around a trouble spot.
+
+Preconditions on other atoms are dropped, which only helps the planner, while everything that
+decides what happens to the kept atoms stays. So where the small task has no plan, neither has the
+large one, whatever the other atoms are.
+"""
+
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from regardless.ground.bits import has, holds
+from regardless.ground.dynamics import Dynamics
+from regardless.ground.setters import Setters
+from regardless.ground.task import Action, Effect, Rule, Stratum, Task
+
+
+@final
+class Projection:
+    """Keeps `seeds`, and what their actions need. Needs that are met in `excuse` and that those
+    actions leave alone are taken for granted."""
+
+    def __init__(
+        self, dynamics: Dynamics, setters: Setters, seeds: vec[i64], excuse: vec[i64] | None
+    ) -> None:
+        self.dynamics = dynamics
+        task = dynamics.task
+        self.is_kept = vec[bool]([False] * len(task.atoms))
+        self.atoms = vec[i64]()
+        self._is_involved = vec[bool]([False] * len(task.actions))
+        self._copies: dict[int, Effect] = {}
+        for literal in seeds:
+            self._keep(literal >> 1)
+        done: i64 = 0
+        while done < len(self.atoms):
+            atom = self.atoms[done]
+            done += 1
+            if atom >= task.basic_count:
+                for rule in dynamics.derived.rules_of[atom]:
+                    for literal in dynamics.derived.rules[rule].body:
+                        self._keep(literal >> 1)
+            for sign in range(2):
+                for number in setters.of(2 * atom + sign):
+                    self._involve(number, atom, excuse)
+
+    def _keep(self, atom: i64) -> None:
+        if not self.is_kept[atom]:
+            self.is_kept[atom] = True
+            self.atoms = append(self.atoms, atom)
+
+    def _involve(self, number: i64, atom: i64, excuse: vec[i64] | None) -> None:
+        action = self.dynamics.task.actions[number]
+        self._keep_conditions(action.effect, atom)
+        if not self._is_involved[number]:
+            self._is_involved[number] = True
+            for literal in action.precondition:
+                if excuse is None or not holds(excuse, literal) or action.effect.sets(literal ^ 1):
+                    self._keep(literal >> 1)
+
+    def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
+        self.dynamics.budget.spend(8 + len(effect.literals))
+        touches = 2 * atom in effect.literals or 2 * atom + 1 in effect.literals
+        for part in effect.parts:
+            touches = self._keep_conditions(part, atom) or touches
+        if touches:
+            for literal in effect.condition:
+                self._keep(literal >> 1)
+        return touches
+
+    def task(self, start: vec[i64]) -> Task:
+        whole = self.dynamics.task
+        task = Task(whole.objects, whole.predicates, whole.schemas)
+        task.atoms = whole.atoms
+        task.basic_count = whole.basic_count
+        task.shared_count = whole.shared_count
+        task.goal = self._only_kept(whole.goal)
+        task.initial = vec[i64]([a for a in self.atoms if a < whole.basic_count and has(start, a)])
+        for stratum in whole.strata:
+            rules = vec[Rule]([rule for rule in stratum.rules if self.is_kept[rule.head]])
+            task.strata = append(task.strata, Stratum(rules, stratum.is_recursive))
+        for number in range(len(whole.actions)):
+            if self._is_involved[number]:
+                old = whole.actions[number]
+                needs = self._only_kept(old.precondition)
+                action = Action(
+                    old.schema, old.arguments, needs, self._copy(old.effect), old.observes
+                )
+                task.actions = append(task.actions, action)
+        return task
+
+    def _only_kept(self, literals: vec[i64]) -> vec[i64]:
+        return vec[i64]([literal for literal in literals if self.is_kept[literal >> 1]])
+
+    def _copy(self, effect: Effect) -> Effect:
+        if effect.shared in self._copies:
+            return self._copies[effect.shared]
+        self.dynamics.budget.spend(50)
+        parts = [self._copy(part) for part in effect.parts]
+        active = [part for part in parts if len(part.literals) or len(part.parts)]
+        is_choice = effect.is_choice and len(active) > 0
+        literals = self._only_kept(effect.literals)
+        condition = self._only_kept(effect.condition)
+        copy = Effect(
+            condition, literals, vec[Effect](parts if is_choice else active), is_choice, 0.0
+        )
+        if effect.shared >= 0:
+            copy.shared = effect.shared
+            self._copies[effect.shared] = copy
+        return copy

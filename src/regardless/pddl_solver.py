@@ -10,6 +10,7 @@ from regardless.errors import BadProblem, InvalidPlan, NoPlan
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.extraction import extract
 from regardless.fond.following import follow
+from regardless.fond.optimal import cheapest
 from regardless.fond.portfolio import Portfolio
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.grounder import ground
@@ -24,11 +25,27 @@ def solve_pddl(
 ) -> Plan:
     """A verified plan. Raises `NoPlan`, which is a proof, or `GaveUp`."""
     unfair = problem.action_names(unfair)
+    if optimal and guarantee != "strong":
+        raise BadProblem(
+            "a plan that may loop has no worst case to minimise: an optimal plan must be strong"
+        )
+    if optimal and problem.model.has_rewards:
+        raise BadProblem(
+            "the task has rewards, which are ignored, so no plan can be called optimal"
+        )
     space = open_space(problem, unfair, budget, guarantee)
-    controller = Portfolio(space.dynamics, space.unfair_schemas).solve()
+    portfolio = Portfolio(space.dynamics, space.unfair_schemas)
+    controller = portfolio.solve()
     if controller is None:
         raise NoPlan(f"No {guarantee} plan exists.", budget.stats())
-    return _verified(problem, extract(controller), guarantee, unfair, budget)
+    plan = _verified(problem, extract(controller), guarantee, unfair, budget)
+    if optimal:
+        budget.phase = "searching for a cheaper plan"
+        controller = cheapest(portfolio.dead_ends, space.unfair_schemas, plan.cost)
+        if controller is not None:
+            return _verified(problem, extract(controller), guarantee, unfair, budget)
+        plan.stats = budget.stats()
+    return plan
 
 
 def open_space(

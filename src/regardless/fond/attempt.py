@@ -31,7 +31,7 @@ class Attempt:
         return len(self.controller.reachable())
 
     def is_bloated(self) -> bool:
-        """Whether the same actions recur in many steps, as when each subset of mishaps has its own."""
+        """Whether actions recur in many steps, as when each subset of mishaps has its own."""
         steps = self.controller.living()
         return 2 * len(steps) > 3 * len({step.action for step in steps}) + SLACK
 

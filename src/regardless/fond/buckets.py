@@ -1,4 +1,4 @@
-"""The queue of a relaxed exploration: small whole costs that never fall below the last one taken."""
+"""The queue of a relaxed exploration: whole costs, none below the one taken last."""
 
 from typing import Final, final
 

@@ -5,6 +5,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.fond.deadends import DeadEnds
 from regardless.ground.bits import all_hold
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.reachable import all_marked
@@ -12,7 +13,12 @@ from regardless.ground.setters import Setters
 from regardless.ground.task import Effect
 
 
-def is_contradictory(dynamics: Dynamics) -> bool:
+def is_hopeless(dead_ends: DeadEnds, unfair: vec[bool]) -> bool:
+    dynamics = dead_ends.dynamics
+    return _has_no_last_step(dynamics, dead_ends.setters, unfair) or _is_contradictory(dynamics)
+
+
+def _is_contradictory(dynamics: Dynamics) -> bool:
     """Whether the rules of the derived atoms leave no state in which the goal holds."""
     task = dynamics.task
     rules = dynamics.derived.rules
@@ -60,7 +66,7 @@ def _provable(dynamics: Dynamics, must: vec[bool]) -> vec[bool]:
     return may
 
 
-def has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: vec[bool]) -> bool:
+def _has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: vec[bool]) -> bool:
     """Whether some goals are such that achieving any one of them can always undo another.
 
     Set aside each goal that an action achieves without undoing those that remain. The rest, if

@@ -37,8 +37,8 @@ class Pathfinder(PathSource):
         self.relaxation = moves.dead_ends.relaxation
         self.lookahead = Lookahead(moves, controller, self.relaxation.graph)
         self.estimate_work: i64 = self.relaxation.graph.size()
-        # The best state of the last search that did not end in its first turn.
-        self.stuck: Visit | None = None
+        # For each style, the best state of its last search that made no headway in a turn.
+        self.stuck: dict[Style, Visit] = {}
         self._styles: list[Style] = []
 
     def find(self, root: i64, landings: list[Step]) -> Node | None:
@@ -104,8 +104,8 @@ class Pathfinder(PathSource):
                 if search.found is not None:
                     styles.insert(0, styles.pop(position))
                     return shorten(search.found, self.moves, self.controller)
-                if self.stuck is None or len(style.stages) >= len(styles[0].stages):
-                    self.stuck = best
+                if best is not None:
+                    self.stuck[style] = best
                 if search.is_exhausted():
                     self.stranded = list(search.scores)
                     return None

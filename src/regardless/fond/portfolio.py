@@ -6,7 +6,6 @@ which is linear in the state space whatever its shape, and the search for a loca
 smaller share throughout.
 """
 
-from math import inf
 from typing import Final, final
 
 from librt.vecs import vec
@@ -16,36 +15,16 @@ from regardless.andor.search import LOST, UNDECIDED, WON, Search
 from regardless.fond.attempt import Attempt
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
-from regardless.fond.endgame import has_no_last_step, is_contradictory
+from regardless.fond.endgame import is_hopeless
+from regardless.fond.flaws import FlawFinder
 from regardless.fond.following import follow
-from regardless.fond.projection import Projection
-from regardless.fond.relaxation import UNREACHED
+from regardless.fond.spaces import GuidedSpace
 from regardless.ground.dynamics import Dynamics
-from regardless.spaces.task import TaskSpace
 
 TURN: Final = 2_000_000
 SHARE: Final = 6
 """Each minor strategy gets one unit of work for this many of the planner's."""
 NO_LIMIT: Final = 1 << 60
-
-
-@final
-class GuidedSpace(TaskSpace):
-    """The task without the moves known to lose, and with the relaxed plan as its estimate."""
-
-    def __init__(self, dead_ends: DeadEnds, unfair: vec[bool]) -> None:
-        super().__init__(dead_ends.dynamics, unfair)
-        self.dead_ends = dead_ends
-
-    def allows(self, state: vec[i64], action: i64) -> bool:
-        return self.dead_ends.allows(state, action)
-
-    def estimate(self, state: i64) -> float:
-        if self.dead_ends.is_dead(state):
-            return inf
-        words = self.dynamics.state(state)
-        length = self.dead_ends.relaxation.estimate(words, self.dynamics.task.goal)
-        return inf if length == UNREACHED else float(length)
 
 
 class Overtaken(Exception):
@@ -73,12 +52,9 @@ class Portfolio:
         self._explicit: Search | None = None
         # The work at which the minor strategies are next due, and all that they have done.
         self._due: i64 = budget.work + TURN + 50 * self.dead_ends.relaxation.graph.size()
-        self._minor_work: i64 = 0
         self._explicit_work: i64 = 0
         self._flaw_work: i64 = 0
-        self._flaw_limit: i64 = TURN
-        self._flawless: set[tuple[int, int]] = set()
-        self._flaw_tries: i64 = 0
+        self._flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
 
     def solve(self) -> Controller | None:
         """None is a proof that there is no plan."""
@@ -149,7 +125,7 @@ class Portfolio:
             raise OutOfWork
         if budget.work < self._due:
             return
-        if self._explicit is None and self._is_hopeless():
+        if self._explicit is None and is_hopeless(self.dead_ends, self.unfair):
             self.dead_ends.declare(self.dynamics.start)
             raise Overtaken
         share = (budget.work - self._began - self._explicit_work - self._flaw_work) // SHARE
@@ -159,48 +135,20 @@ class Portfolio:
         self._explicit_work += budget.work - began
         began = budget.work
         if not self._is_nested and self._flaw_work < share:
-            self._seek_flaw()
+            self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
         self._flaw_work += budget.work - began
         if self.dead_ends.is_dead(self.dynamics.start):
             raise Overtaken
         self._due = budget.work + TURN
 
-    def _is_hopeless(self) -> bool:
-        dynamics = self.dynamics
-        if has_no_last_step(dynamics, self.dead_ends.setters, self.unfair):
-            return True
-        return len(dynamics.derived.rules) > 0 and is_contradictory(dynamics)
-
-    def _seek_flaw(self) -> None:
-        """Try the part of the task around what the search is stuck on, or else around one goal."""
-        dynamics = self.dynamics
-        goal = dynamics.task.goal
-        self._flaw_tries += 1
-        tries = self._flaw_tries
-        stuck = self.leader.pathfinder.stuck
-        roots = [dynamics.start]
-        if stuck is None or tries % 3 == 0:
-            seeds = vec[i64]([goal[(tries // 3) * 7919 % len(goal)]])
-            projection = Projection(dynamics, self.dead_ends.setters, seeds, None)
-        else:
-            excuse = dynamics.state(stuck.node.state) if tries % 3 == 1 else None
-            projection = Projection(dynamics, self.dead_ends.setters, stuck.wishes, excuse)
-            roots.append(stuck.node.path()[0].state)
-        if len(projection.atoms) == len(dynamics.task.atoms):
-            return
-        for root in roots:
-            key = (int(root), hash(tuple(sorted(projection.atoms))))
-            if key not in self._flawless and not self.dead_ends.is_dead(root):
-                self._try_projection(projection, root, key)
-
-    def _try_projection(self, projection: Projection, root: i64, key: tuple[int, int]) -> None:
-        start = self.dynamics.state(root)
-        part = Portfolio(Dynamics(projection.task(start), self.budget), self.unfair)
-        part._is_nested = True
-        part._deadline = self.budget.work + self._flaw_limit
+    def _decide_part(self, dynamics: Dynamics, work: int) -> bool | None:
         try:
-            if part.solve() is None:
-                self.dead_ends.learn_from_atoms(root, projection.atoms)
-            self._flawless.add(key)
+            return Portfolio(dynamics, self.unfair).has_plan_within(work)
         except OutOfWork:
-            self._flaw_limit *= 2
+            return None
+
+    def has_plan_within(self, work: i64) -> bool:
+        """Raises OutOfWork if that takes more."""
+        self._is_nested = True
+        self._deadline = self.budget.work + work
+        return self.solve() is not None

@@ -38,7 +38,7 @@ class Relaxation:
         self._clock: i64 = 0
         self._queue = Buckets()
         operators = range(len(graph.needs))
-        self._unconditional = vec[i64]([op for op in operators if len(graph.needs[op]) == 0])
+        self.unconditional = vec[i64]([op for op in operators if len(graph.needs[op]) == 0])
 
     def estimate(self, state: vec[i64], goals: vec[i64]) -> i64:
         """The number of actions in a relaxed plan, or UNREACHED."""
@@ -51,7 +51,7 @@ class Relaxation:
             self._marks = append(self._marks, 0)
             self.supporters = append(self.supporters, 0)
         self.costs = costs = vec[i64]([UNREACHED] * len(graph.users))
-        given = self._given(state)
+        given = self.given(state)
         for fact in given:
             costs[fact] = 0
         for fact in goals:
@@ -63,7 +63,7 @@ class Relaxation:
                 counters[action] += CAUTION << COUNT_BITS
         queue = self._queue
         queue.clear()
-        for operator in self._unconditional:
+        for operator in self.unconditional:
             if counters[operator] & COUNT_MASK == 0:
                 self._fire(operator, counters[operator] >> COUNT_BITS)
         work: i64 = 3 * len(graph.tested) + (len(counters) >> 1) + 100
@@ -97,7 +97,7 @@ class Relaxation:
                 work += 6
         return work
 
-    def _given(self, state: vec[i64]) -> vec[i64]:
+    def given(self, state: vec[i64]) -> vec[i64]:
         graph = self.graph
         given = vec[i64](capacity=len(graph.tested))
         for literal in graph.tested:

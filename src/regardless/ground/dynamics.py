@@ -149,7 +149,7 @@ class Dynamics:
         return found
 
     def _walk(self, fixed: i64) -> None:
-        """Keep the first `fixed` picks, and take the first branch of later choices, or the WORST."""
+        """Keep the first `fixed` picks, and take the first branch after those, or all the WORST."""
         self._fixed = fixed
         self.fired_count = self.skipped_count = self.pick_count = 0
         self._visit(self.task.actions[self._action].effect, -1)

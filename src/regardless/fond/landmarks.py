@@ -1,0 +1,115 @@
+"""A lower bound on the worst-case cost to the goal: LM-cut (Helmert and Domshlak 2009).
+
+It runs on the pessimistic relaxation, where nature's picks are fixed, and no strong plan can cost
+less than the best answer to those. Each round finds a set of actions of which any plan needs one,
+counts the cheapest, and takes that much off them all.
+"""
+
+from math import inf
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from regardless.core.heap import Heap
+from regardless.fond.graph import COUNT_MASK
+from regardless.fond.relaxation import Relaxation
+from regardless.ground.task import Effect
+
+
+@final
+class Landmarks:
+    def __init__(self, relaxation: Relaxation) -> None:
+        self.relaxation = relaxation
+        self.graph = relaxation.graph
+        self.dynamics = relaxation.dynamics
+        self._prices = vec[float]([_least_cost(each.effect) for each in self.dynamics.task.actions])
+        self._costs = vec[float]()
+        # For each operator that applies, the need that is reached last; -1 if it has none.
+        self._last_needs = vec[i64]()
+        self._applies = vec[bool]()
+        self._heap = Heap()
+
+    def bound(self, state: vec[i64], rounds: i64) -> float:
+        """Infinite for a dead state. Fewer rounds are quicker, and give less."""
+        prices = self._prices[:]
+        while len(prices) < len(self.graph.needs):
+            prices = append(prices, 0.0)
+        given = self.relaxation.given(state)
+        total = 0.0
+        while True:
+            self._explore(given, prices)
+            hardest: i64 = -1
+            for goal in self.dynamics.task.goal:
+                if hardest < 0 or self._costs[goal] > self._costs[hardest]:
+                    hardest = goal
+            rest = 0.0 if hardest < 0 else self._costs[hardest]
+            if rest == 0.0 or rest == inf or rounds == 0:
+                return total + rest
+            rounds -= 1
+            cut = self._cut(hardest, prices)
+            least = min([prices[operator] for operator in cut])
+            total += least
+            for operator in cut:
+                prices[operator] -= least
+
+    def _explore(self, given: vec[i64], prices: vec[float]) -> None:
+        """The cost of each fact when a set costs what its dearest member does."""
+        graph = self.graph
+        self.dynamics.budget.spend(2 * graph.size())
+        self._costs = costs = vec[float]([inf] * len(graph.users))
+        self._last_needs = vec[i64]([-1] * len(graph.needs))
+        self._applies = vec[bool]([False] * len(graph.needs))
+        counters = graph.counters[:]
+        heap = self._heap
+        for fact in given:
+            costs[fact] = 0.0
+            heap.push(0.0, fact)
+        for operator in self.relaxation.unconditional:
+            if counters[operator] & COUNT_MASK == 0:
+                self._fire(operator, prices[operator])
+        while heap.size:
+            fact = heap.pop()
+            cost = heap.key
+            if cost == costs[fact]:
+                for user in graph.users[fact]:
+                    operator = i64(user)
+                    counters[operator] -= 1
+                    if counters[operator] & COUNT_MASK == 0:
+                        self._last_needs[operator] = fact
+                        self._fire(operator, cost + prices[operator])
+
+    def _fire(self, operator: i64, cost: float) -> None:
+        graph = self.graph
+        self._applies[operator] = True
+        for index in range(i64(graph.first_add[operator]), i64(graph.first_add[operator + 1])):
+            fact = i64(graph.adds[index])
+            if cost < self._costs[fact]:
+                self._costs[fact] = cost
+                self._heap.push(cost, fact)
+
+    def _cut(self, goal: i64, prices: vec[float]) -> set[int]:
+        """The paid operators that lead into the facts from which the goal is free."""
+        zone = vec[bool]([False] * len(self._costs))
+        zone[goal] = True
+        waiting: list[int] = [goal]
+        entering: list[int] = []
+        while waiting:
+            for operator in self.graph.achievers(waiting.pop()):
+                need = self._last_needs[operator]
+                if not self._applies[operator]:
+                    continue
+                if prices[operator] > 0.0:
+                    entering.append(operator)
+                elif not zone[need]:
+                    zone[need] = True
+                    waiting.append(need)
+        return {op for op in entering if self._last_needs[op] < 0 or not zone[self._last_needs[op]]}
+
+
+def _least_cost(effect: Effect) -> float:
+    if effect.is_choice:
+        return _least_cost(effect.parts[effect.worst])
+    return effect.cost + sum(
+        [_least_cost(part) for part in effect.parts if not len(part.condition)]
+    )

@@ -1,0 +1,34 @@
+"""The task as the explicit solvers see it, with the benefit of what the planner has learned."""
+
+from math import inf
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from regardless.fond.deadends import DeadEnds
+from regardless.fond.relaxation import UNREACHED
+from regardless.spaces.task import TaskSpace
+
+
+class PrunedSpace(TaskSpace):
+    """Without the moves that are known to lose."""
+
+    def __init__(self, dead_ends: DeadEnds, unfair: vec[bool]) -> None:
+        super().__init__(dead_ends.dynamics, unfair)
+        self.dead_ends = dead_ends
+
+    def allows(self, state: vec[i64], action: i64) -> bool:
+        return self.dead_ends.allows(state, action)
+
+
+@final
+class GuidedSpace(PrunedSpace):
+    """With the length of the relaxed plan as its estimate."""
+
+    def estimate(self, state: i64) -> float:
+        if self.dead_ends.is_dead(state):
+            return inf
+        words = self.dynamics.state(state)
+        length = self.dead_ends.relaxation.estimate(words, self.dynamics.task.goal)
+        return inf if length == UNREACHED else float(length)

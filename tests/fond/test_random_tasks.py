@@ -1,0 +1,104 @@
+"""Each strategy alone, against brute force. Set RANDOM_TASKS to try more than the quick slice."""
+
+import os
+
+import pytest
+from librt.vecs import vec
+from mypy_extensions import i64
+from oracle import Oracle
+from random_tasks import random_task, random_unfair
+
+import regardless as rg
+from regardless.andor.search import WON
+from regardless.core.budget import Budget
+from regardless.fond.attempt import Attempt
+from regardless.fond.deadends import DeadEnds
+from regardless.fond.endgame import is_hopeless
+from regardless.fond.extraction import extract
+from regardless.fond.flaws import projections
+from regardless.fond.portfolio import Portfolio
+from regardless.ground.bits import assign
+from regardless.ground.dynamics import Dynamics
+from regardless.pddl_solver import open_space
+from regardless.verify.controller import Controller
+from regardless.verify.instance import Instance
+from regardless.verify.proof import Proof
+
+COUNT = int(os.environ.get("RANDOM_TASKS", 400))
+FIRST = int(os.environ.get("FIRST_SEED", 0))
+BATCH = 100
+
+
+def partial_states(space, branching=False):
+    flags = space.unfair_schemas
+    attempt = Attempt(DeadEnds(space.dynamics, flags), flags, lambda: None)
+    if branching:
+        atoms = vec[i64]([0] * len(space.dynamics.scratch))
+        for atom in range(space.dynamics.task.basic_count):
+            assign(atoms, 2 * atom)
+        attempt.controller.volatile = atoms
+    return attempt.controller if attempt.planner.advance(1 << 60) == WON else None
+
+
+def branching(space):
+    return partial_states(space, branching=True)
+
+
+def whole_states(space):
+    return Portfolio(space.dynamics, space.unfair_schemas).by_whole_states()
+
+
+def default(space):
+    return Portfolio(space.dynamics, space.unfair_schemas).solve()
+
+
+def is_refuted(space):
+    """By the strategies that can only say no."""
+    dynamics, flags = space.dynamics, space.unfair_schemas
+    dead_ends = DeadEnds(dynamics, flags)
+    start = dynamics.state(dynamics.start)
+    parts = [
+        projection.task(start)
+        for goal in dynamics.task.goal
+        for projection in projections(dead_ends, vec[i64]([goal]), start)
+    ]
+    return is_hopeless(dead_ends, flags) or any(
+        Portfolio(Dynamics(part, Budget()), flags).solve() is None for part in parts
+    )
+
+
+def check_request(problem, oracle, guarantee, unfair):
+    solvable = oracle.solvable(guarantee, unfair)
+    for strategy in (partial_states, branching, whole_states, default):
+        controller = strategy(open_space(problem, unfair, Budget(), guarantee))
+        assert (controller is not None) == solvable, strategy.__name__
+        if controller is not None:
+            plan = extract(controller)
+            plan.guarantee, plan.unfair = guarantee, tuple(unfair)
+            # The local proof must succeed: the verifier's fall-back to runs would hide a fault.
+            Proof(Controller(Instance(problem.model, Budget()), plan))
+            assert oracle.accepts(plan), strategy.__name__
+    assert not (solvable and is_refuted(open_space(problem, unfair, Budget(), guarantee)))
+
+
+def check_task(seed):
+    task = random_task(seed)
+    problem, oracle = rg.parse_pddl(task.domain, task.problem), Oracle(task)
+    check_request(problem, oracle, "strong-cyclic", ())
+    check_request(problem, oracle, "strong", ())
+    check_request(problem, oracle, "strong-cyclic", random_unfair(seed, task))
+    if oracle.solvable("strong", ()):
+        plan = rg.solve(problem, "strong", optimal=True)
+        least = oracle.least_cost() if task.has_metric else oracle.least_worst_case()
+        assert plan.cost == pytest.approx(least)
+        assert oracle.worst_run(plan)[1 if task.has_metric else 0] == pytest.approx(least)
+
+
+@pytest.mark.parametrize("first", range(FIRST, FIRST + COUNT, BATCH))
+def test_every_strategy_agrees_with_brute_force(first):
+    for seed in range(first, first + BATCH):
+        try:
+            check_task(seed)
+        except Exception as error:
+            error.add_note(f"seed {seed}")
+            raise

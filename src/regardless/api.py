@@ -4,6 +4,8 @@ from regardless import agents, worlds
 from regardless.beliefs import BeliefProblem, partially_observable, sensorless
 from regardless.errors import BadProblem, GaveUp, InvalidPlan, NoPlan, OffPlan
 from regardless.events import Event
+from regardless.explanation.full import explain
+from regardless.explanation.model import Explanation
 from regardless.export.and_or import draw_and_or
 from regardless.export.formats import export_plan
 from regardless.export.grid import draw_grid
@@ -15,6 +17,7 @@ from regardless.plan.file import load_plan, save_plan
 from regardless.plan.model import Plan
 from regardless.plan.run import Run
 from regardless.problem import Problem
+from regardless.simulation.play import Simulation, simulate
 from regardless.solvers.backtrack import backtracking
 from regardless.solvers.both_ends import bidirectional
 from regardless.solvers.branching import and_or, ao_star, solve, strong, strong_cyclic
@@ -38,6 +41,7 @@ __all__ = [
     "BadProblem",
     "BeliefProblem",
     "Event",
+    "Explanation",
     "GaveUp",
     "InvalidPlan",
     "Limits",
@@ -47,6 +51,7 @@ __all__ = [
     "Plan",
     "Problem",
     "Run",
+    "Simulation",
     "Stats",
     "WinningSets",
     "agents",
@@ -61,6 +66,7 @@ __all__ = [
     "draw_and_or",
     "draw_grid",
     "draw_plan",
+    "explain",
     "export_plan",
     "greedy",
     "ida_star",
@@ -73,6 +79,7 @@ __all__ = [
     "partially_observable",
     "save_plan",
     "sensorless",
+    "simulate",
     "solve",
     "solve_many",
     "strong",

@@ -15,6 +15,8 @@ COMMANDS = {
     "solve": "find a plan that reaches the goal whatever happens, or prove that there is none",
     "check": "verify a saved plan",
     "demo": "run one of the textbook's worlds",
+    "simulate": "run a saved plan: at random, at its worst, or with outcomes that you pick",
+    "explain": "tell why there is no plan",
     "export": "write a saved plan as a web page, a picture, code, or another tool's format",
     "bench": "run an index of tasks under limits, beside other planners",
 }

@@ -157,7 +157,7 @@ class Runs:
         for place, node in enumerate(path):
             step = self.steps[node]
             after = self.states[path[place + 1]] if place + 1 < len(path) else last
-            changes = " ".join(self.world.changes(self.states[node], after)) or "no change"
+            changes = self.world.changes_text(self.states[node], after)
             lines.append(f"step {step}: {self.controller.actions[step].name} -> {changes}")
         return lines
 

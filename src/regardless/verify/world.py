@@ -80,6 +80,12 @@ class World(Valuation):
         ordered = sorted([(literal & 1, instance.literal_name(literal)) for literal in literals])
         return [name for _, name in ordered]
 
+    def changes_text(self, before: State, after: State, most: int = 8) -> str:
+        changes = self.changes(before, after)
+        if len(changes) > most + 1:
+            changes[most:] = [f"and {len(changes) - most:,} more changes"]
+        return " ".join(changes) or "no change"
+
     def literal_of(self, atom: int, state: State) -> str:
         """The atom or its negation, whichever holds."""
         is_true = self.holds(Condition(True, [2 * atom], []), state)

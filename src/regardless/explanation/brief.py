@@ -1,0 +1,57 @@
+"""The one line on the cause that goes with a PDDL task's NoPlan."""
+
+from collections.abc import Iterator
+
+from regardless.core.budget import Budget
+from regardless.errors import NoPlan
+from regardless.explanation.causes import causes
+from regardless.explanation.effort import best_within
+from regardless.explanation.later import explainer
+from regardless.explanation.model import Explanation
+from regardless.explanation.task_game import TaskGame
+from regardless.ground.grounder import ground
+from regardless.ground.task import Task
+from regardless.pddl.model import Model
+from regardless.pddl_problem import PddlProblem
+from regardless.plan.model import Guarantee
+
+BRIEF_WORK = 8_000_000
+"""Some tens of milliseconds. On top of it comes half the work of the proof."""
+
+RETRY_WORK = 40_000_000
+"""The same, where the question is whether a plan that retries would do."""
+
+
+def add_cause(
+    proof: NoPlan,
+    problem: PddlProblem,
+    task: Task | None,
+    guarantee: Guarantee,
+    unfair: tuple[str, ...],
+    budget: Budget,
+) -> None:
+    """Extend the message, if the cause is quick to find. `task` saves grounding again."""
+    proof.explainer = explainer(problem, guarantee, unfair)
+    drafts = task_causes(problem.model, task, guarantee, unfair, budget, is_brief=True)
+    work = RETRY_WORK if guarantee == "strong" or unfair else BRIEF_WORK
+    cause = best_within(drafts, budget, work + budget.work // 2)
+    if cause is not None:
+        proof.args = (f"{proof} {cause.summary}",)
+
+
+def task_causes(
+    model: Model,
+    task: Task | None,
+    guarantee: Guarantee,
+    unfair: tuple[str, ...],
+    budget: Budget,
+    is_brief: bool,
+) -> Iterator[Explanation]:
+    if model.partial:
+        from regardless.explanation.task_worlds import hidden_task_causes
+
+        yield from hidden_task_causes(model, guarantee, unfair, budget, is_brief)
+    else:
+        task = task or ground(model, budget)
+        game = TaskGame(model, task, task.schemas if guarantee == "strong" else unfair, budget)
+        yield from causes(game, guarantee == "strong" or bool(unfair), is_brief)

@@ -1,0 +1,188 @@
+"""A fully observable PDDL task, as a game. States and actions are those of the ground task.
+
+Every run that is shown is first replayed on the verifier's own reading of the syntax.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from regardless.core.budget import Budget
+from regardless.errors import BadProblem
+from regardless.explanation.blockers import blocked_goal
+from regardless.explanation.facts import clashing_goals, clashing_needs, never, ruinous_facts
+from regardless.explanation.game import Game, Path
+from regardless.explanation.model import Explanation, listing
+from regardless.explanation.starts import copy_of, started_from
+from regardless.fond.controller import Controller
+from regardless.fond.extraction import extract
+from regardless.fond.mutexes import Mutexes
+from regardless.fond.portfolio import Portfolio
+from regardless.fond.relaxation import UNREACHED, Relaxation
+from regardless.ground.bits import assign
+from regardless.ground.dynamics import Dynamics
+from regardless.ground.grounder import ground
+from regardless.ground.task import Task
+from regardless.pddl.model import Model
+from regardless.spaces.task import TaskSpace
+from regardless.verify.instance import Instance
+from regardless.verify.pddl import verify_plan
+from regardless.verify.world import START, State, World
+
+
+class TaskGame(Game):
+    """`unfair` names the action schemas that may not be retried: all, for a strong plan."""
+
+    def __init__(self, model: Model, task: Task, unfair: Collection[str], budget: Budget) -> None:
+        super().__init__(budget)
+        self.model = model
+        self.task = task
+        self.dynamics = Dynamics(task, budget)
+        self.start = self.dynamics.start
+        self.unfair = vec[bool]([name in unfair for name in task.schemas])
+        self.fair = vec[bool]([False] * len(task.schemas))
+        self.space = TaskSpace(self.dynamics, self.fair)
+        self._wins: dict[tuple[int, bool], bool] = {}
+
+    @cached_property
+    def relaxation(self) -> Relaxation:
+        return Relaxation(self.dynamics, self.fair)
+
+    @cached_property
+    def mutexes(self) -> Mutexes:
+        return Mutexes(self.dynamics, self.relaxation.graph.tested)
+
+    @cached_property
+    def world(self) -> World:
+        return World(Instance(self.model, self.budget))
+
+    def is_goal(self, state: int) -> bool:
+        return self.dynamics.is_goal(state)
+
+    def choices(self, state: int) -> list[tuple[Any, list[Any]]]:
+        space = self.space
+        space.expand(state)
+        edges, targets = space.first_edge, space.targets
+        return [
+            (space.action(n), list(dict.fromkeys(targets[edges[n] : edges[n + 1]])))
+            for n in range(space.choice_count)
+        ]
+
+    def estimate(self, state: int) -> tuple[float, Collection[Any]]:
+        self.budget.spend(1000)
+        length = self.relaxation.estimate(self.dynamics.state(state), self.task.goal)
+        return (inf, ()) if length == UNREACHED else (float(length), set(self.relaxation.means))
+
+    def wins(self, state: int, as_asked: bool) -> bool:
+        if (state, as_asked) not in self._wins:
+            self._wins[state, as_asked] = self._solve(state, as_asked) is not None
+        return self._wins[state, as_asked]
+
+    def _solve(self, state: int, as_asked: bool) -> Controller | None:
+        self.budget.spend(10_000)
+        self.dynamics.start = state
+        try:
+            return Portfolio(self.dynamics, self.unfair if as_asked else self.fair).solve()
+        finally:
+            self.dynamics.start = self.start
+
+    def trusted(self) -> tuple[Any, ...] | None:
+        controller = self._solve(self.start, False)
+        if controller is None:
+            return None
+        plan = extract(controller)
+        plan.guarantee = "strong-cyclic"
+        verify_plan(self.model, plan, self.budget)
+        return plan.trusted
+
+    def is_unfair(self, action: int) -> bool:
+        return self.unfair[self.task.actions[action].schema]
+
+    def name(self, action: int) -> str:
+        return self.task.action_name(action)
+
+    def needed(self, actions: list[Any]) -> list[Any]:
+        if self._is_lost_without(actions):
+            return [self.name(action) for action in actions]
+        schemas = dict.fromkeys(self.task.actions[action].schema for action in actions)
+        self.budget.spend(20 * len(self.task.actions))
+        alike = [n for n, action in enumerate(self.task.actions) if action.schema in schemas]
+        names = [f"({self.task.schemas[schema]} ...)" for schema in schemas]
+        return super().needed(actions) or (names if self._is_lost_without(alike) else [])
+
+    def _is_lost_without(self, actions: list[int]) -> bool:
+        relaxation = Relaxation(self.dynamics, self.fair)
+        for action in actions:
+            relaxation.graph.require(action, vec[i64]())
+        return not relaxation.explore(self.dynamics.state(self.start), self.task.goal)
+
+    def results(self, path: Path) -> list[str]:
+        states = self._replay(path)
+        return list(map(self.world.changes_text, states, states[1:]))
+
+    def _replay(self, path: Path) -> list[State]:
+        world, task, states = self.world, self.task, [START]
+        tracked = {task.atom_name(atom) for atom in range(task.basic_count)}
+        for move in path:
+            self.budget.spend(20 * len(tracked) + 10 * len(world.instance.facts))
+            action, atoms = world.instance.action(self.name(move.action)), self.atoms(move.after)
+            assert world.holds(action.precondition, states[-1])
+            outcomes = world.outcomes(action, states[-1])
+            states.append(next(s for s in outcomes if world.true_atoms(s) & tracked == atoms))
+        return states
+
+    def atoms(self, state: int) -> Any:
+        return self.space.state_value(state)
+
+    def unreachable(self) -> Iterator[Explanation]:
+        yield Explanation(
+            "unreachable goal", "No run reaches the goal, however its actions turn out."
+        )
+        if self.estimate(self.start)[0] == inf:
+            blocked = blocked_goal(self.model, self.budget)
+            if blocked is not None:
+                yield blocked
+                return
+        if facts := clashing_goals(self):
+            summary = f"The goal needs {never(self.task, facts)}, however actions turn out."
+            names = tuple(map(self.task.literal_name, facts))
+            yield (draft := Explanation("unreachable goal", summary, facts=names))
+            yield draft._replace(details=tuple(clashing_needs(self, facts)))
+
+    def has_clash(self) -> bool:
+        return self.clash(list(self.task.goal))
+
+    def clash(self, literals: list[int]) -> bool:
+        """Whether one of the literals, or a pair of them, is in no reachable state."""
+        self.budget.spend(20 * len(literals))
+        cube = vec[i64](literals)
+        return not self.mutexes.allows_all(self.mutexes.beside(cube), cube)
+
+    def ruin(self, path: Path) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+        *_, before, after = self._replay(path)
+        # The facts must hold for states that only pointless actions reach, so none is pruned.
+        unpruned = copy_of(self.model)
+        unpruned.partial = True
+        whole = TaskGame(self.model, ground(unpruned, self.budget), (), self.budget)
+        facts: tuple[str, ...] = ()
+        with suppress(BadProblem):  # too many outcomes, now that all of them count
+            facts = ruinous_facts(whole, *(whole.number(self.world, s) for s in (before, after)))
+        line = f"The goal is out of reach whenever {listing(list(facts), most=8)}."
+        lines = (line,) if facts else ()
+        yield facts, lines
+        blocked = blocked_goal(started_from(self.model, self.world, [after]), self.budget, "")
+        if blocked is not None:
+            yield facts, (*lines, "From there t" + blocked.summary[1:], *blocked.details)
+
+    def number(self, world: World, state: State) -> int:
+        atoms = world.true_atoms(state)
+        words = self.dynamics.state(self.start)[:]
+        for atom in range(self.task.basic_count):
+            assign(words, 2 * atom + (self.task.atom_name(atom) not in atoms))
+        self.dynamics.derived.derive(words)
+        return self.dynamics.store(words)

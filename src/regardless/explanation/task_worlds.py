@@ -1,0 +1,127 @@
+"""The possible worlds of a partially observable PDDL task."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from typing import Any
+
+from regardless.belief.planner import plan_partial  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+from regardless.core.budget import Budget
+from regardless.errors import NoPlan
+from regardless.explanation.blockers import blocked_goal
+from regardless.explanation.effort import fewest
+from regardless.explanation.game import Game
+from regardless.explanation.hidden import Worlds, hidden_causes
+from regardless.explanation.model import Explanation
+from regardless.explanation.starts import copy_of, started_from
+from regardless.explanation.task_game import TaskGame
+from regardless.ground.grounder import ground
+from regardless.pddl.model import Atom, Model, Not
+from regardless.plan.model import Guarantee, Plan
+from regardless.verify.instance import Instance, atom_name
+from regardless.verify.partial import verify_partial  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+from regardless.verify.starts import Starts  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+from regardless.verify.terms import GroundAction
+from regardless.verify.world import START, State, World
+
+MOST_STARTS = 256
+MOST_ROUNDS = 4
+
+
+def hidden_task_causes(
+    model: Model, guarantee: Guarantee, unfair: tuple[str, ...], budget: Budget, is_brief: bool
+) -> Iterator[Explanation]:
+    blocked = blocked_goal(model, budget)
+    if blocked is not None:
+        yield blocked
+    else:
+        worlds = TaskWorlds(model, guarantee, unfair, budget)
+        yield from hidden_causes(worlds, guarantee == "strong" or bool(unfair), is_brief)
+
+
+class TaskWorlds(Worlds):
+    def __init__(
+        self, model: Model, guarantee: Guarantee, unfair: tuple[str, ...], budget: Budget
+    ) -> None:
+        self.model = model
+        self.claim = guarantee, unfair
+        self.budget = budget
+        self.instance = Instance(model, budget)
+        self.world = World(self.instance)
+
+    def _variant(self, worlds: list[State] | None) -> Model:
+        return self.model if worlds is None else started_from(self.model, self.world, worlds)
+
+    def _solve(self, model: Model) -> Plan | None:
+        self.budget.spend(100_000)
+        try:
+            return plan_partial(model, "strong-cyclic", False, (), self.budget)  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+        except NoPlan:
+            return None
+
+    def solve(self, worlds: list[State] | None) -> Plan | None:
+        return self._solve(self._variant(worlds))
+
+    def verify(self, worlds: list[State] | None, plan: Plan, as_asked: bool) -> None:
+        plan = copy(plan)
+        plan.guarantee, plan.unfair = self.claim if as_asked else ("strong-cyclic", ())
+        verify_partial(self._variant(worlds), plan, self.budget)
+
+    def fewest_starts(self) -> list[State]:
+        model = self.model
+        for _ in range(MOST_ROUNDS):
+            instance = Instance(model, self.budget)
+            starts = Starts(instance)
+            count = starts.count()
+            if count <= MOST_STARTS:
+                names = [{instance.names[a] for a in starts.nth(n)} for n in range(count)]
+                literal = self.instance.literal
+                return self.fewest([frozenset(literal(a) >> 1 for a in sorted(s)) for s in names])
+            model = self._narrowed(model, {instance.names[a] for a in starts.nth(count // 2)})
+        return []
+
+    def _narrowed(self, model: Model, example: set[str]) -> Model:
+        """The task with as many atoms settled, as in this start, as still leave it no plan."""
+
+        def freeing(free: list[Atom]) -> Model:
+            variant, kept = copy_of(model), set(free)
+            settled = [atom for atom in model.uncertain if atom not in kept]
+            variant.constraints = model.constraints + [
+                atom if atom_name(atom, {}) in example else Not(atom) for atom in settled
+            ]
+            return variant
+
+        return freeing(fewest(model.uncertain, lambda free: not self._solve(freeing(free))))
+
+    def game(self, world: State) -> Game:
+        model = self._variant([world])
+        model.partial = False
+        return TaskGame(model, ground(model, self.budget), (), self.budget)
+
+    @cached_property
+    def _actions(self) -> list[GroundAction]:
+        task = ground(self.model, self.budget)
+        return [self.instance.action(task.action_name(n)) for n in range(len(task.actions))]
+
+    def moves(self, world: State) -> dict[Any, dict[Any, list[Any]]]:
+        moves: dict[Any, dict[Any, list[Any]]] = {}
+        self.budget.spend(30 * len(self._actions))
+        for action in self._actions:
+            if self.world.holds(action.precondition, world):
+                for after in self.world.outcomes(action, world):
+                    self.budget.spend(500)
+                    seen = tuple(self.world.literal_of(atom, after) for atom in action.observes)
+                    moves.setdefault(action.name, {}).setdefault(seen, []).append(after)
+        return moves
+
+    def describe(self, worlds: list[State]) -> list[str]:
+        if len(worlds) == 1:
+            true = self.world.changes(START, worlds[0])
+            return [" ".join(true) or "no uncertain atom true" * bool(self.model.uncertain)]
+        differing = sorted(frozenset.union(*worlds) - frozenset.intersection(*worlds))
+        names = []
+        for world in worlds:
+            literals = sorted(self.world.literal_of(atom, world) for atom in differing)
+            true = [literal for literal in literals if not literal.startswith("(not (")]
+            names.append(" ".join(true or literals))
+        return names

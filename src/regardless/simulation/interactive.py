@@ -1,0 +1,48 @@
+"""A run in which the user plays nature."""
+
+from collections.abc import Callable
+from typing import Any
+
+from regardless.plan.model import Plan
+from regardless.plan.wording import count, show
+from regardless.simulation.play import play
+from regardless.simulation.stages import MOST_LISTED, Outcome, Stage, some_starts
+
+
+def converse(
+    stage: Stage, plan: Plan, ask: Callable[[str], str], say: Callable[[str], object]
+) -> None:
+    """Run a verified plan. It ends at the goal, on the answer "q", or when `ask` has no more."""
+
+    def pick(question: str, options: list[str]) -> int:
+        for number, option in enumerate(options, 1):
+            say(f"  {number}. {option}")
+        numbers = [str(number) for number in range(1, len(options) + 1)]
+        while True:
+            answer = ask(f"{question} [1-{len(options)}, or q to quit] ").strip().rstrip(".")
+            if answer.lower() in ("q", "quit"):
+                raise EOFError
+            if answer in numbers:
+                return numbers.index(answer)
+            say(f"Type a number from 1 to {len(options)}, or q.")
+
+    def choose(step: int, state: Any) -> Outcome:
+        action, outcomes = show(plan.steps[step].action), stage.outcomes(step, state)
+        texts = [stage.outcome_text(step, state, after) for after, _ in outcomes]
+        if len(outcomes) == 1:
+            say(f"{action} -> {texts[0]}")
+            return outcomes[0]
+        say(f"{action} may lead to:")
+        return outcomes[pick("Which outcome?", texts)]
+
+    starts = some_starts(stage)
+    try:
+        if len(starts) > 1:
+            some = f" (a sample of {stage.start_count:,})" * (stage.start_count > MOST_LISTED)
+            say(f"The plan cannot see how the world starts{some}:")
+            starts = [starts[pick("Which start?", [stage.start_text(start) for start in starts])]]
+        length = sum(1 for _ in play(stage, starts[0], choose))
+    except EOFError:
+        say("\nStopped before the goal.")
+    else:
+        say(f"The goal is reached, after {count(length, 'action')}.")

@@ -1,0 +1,97 @@
+"""Nature at its most spiteful."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from regardless.core.budget import Budget
+from regardless.plan.model import Plan
+from regardless.simulation.stages import Outcome, Stage, some_starts
+from regardless.verify.graph import finishing_order, longest
+
+Chooser = Callable[[int, Any], Outcome]
+
+MOST_NODES = 30_000
+"""Past this many pairs of a step and a state, only the plan's steps are told apart."""
+
+
+def worst_choices(stage: Stage, plan: Plan, budget: Budget) -> Callable[[], Chooser]:
+    """Makes a chooser for each run, which picks the outcome that leaves the most to pay.
+
+    In a cyclic plan it picks a setback only once, and from then on the quickest way out.
+    """
+    graph = _RunGraph(stage, plan, by_state=True)
+    if not graph.is_complete:
+        graph = _RunGraph(stage, plan, by_state=False)
+    is_strong = plan.cost < inf
+    order = finishing_order(graph.successors, [is_strong] * len(graph.successors), budget)
+    if is_strong:
+        heights = longest(graph.successors, graph.costs, order)
+    else:
+        heights = [inf] * len(graph.successors)
+        for node in order:
+            heights[node] = 1 + min((heights[n] for n in graph.successors[node]), default=-1)
+
+    def chooser() -> Chooser:
+        taken: set[tuple[int, int | None]] = set()
+
+        def choose(step: int, state: Any) -> Outcome:
+            options = []
+            for index, (after, cost) in enumerate(outcomes := stage.outcomes(step, state)):
+                target = stage.follow(step, after)
+                node = graph.numbers.get(graph.key(target, after), 0)
+                options.append((heights[node] + cost * is_strong, -index, target))
+            fresh = [option for option in options if (step, option[2]) not in taken]
+            _, index, target = max(fresh) if fresh else min(options)
+            taken.add((step, target))
+            return outcomes[-index]
+
+        return choose
+
+    return chooser
+
+
+class _RunGraph:
+    """The plan's runs. Node 0 is the end. The rest are steps, each with a state if `by_state`."""
+
+    def __init__(self, stage: Stage, plan: Plan, by_state: bool) -> None:
+        self.by_state = by_state
+        self.numbers: dict[Any, int] = {None: 0}
+        self.successors: list[list[int]] = [[]]
+        self.costs: list[list[float]] = [[]]
+        self.found: list[tuple[int, Any]] = []
+        for start in some_starts(stage):
+            self._number(stage.follow(None, start), start)
+        for step, state in self.found:
+            if by_state and len(self.found) > MOST_NODES:
+                break
+            outcomes = stage.outcomes(step, state)
+            targets = [self._number(stage.follow(step, after), after) for after, _ in outcomes]
+            costs = [cost for _, cost in outcomes]
+            self.successors.append(targets)
+            self.costs.append(costs)
+        self.is_complete = len(self.successors) == len(self.numbers)
+        if not by_state:
+            self._add_unseen_branches(plan)
+
+    def key(self, step: int | None, state: Any) -> Any:
+        return (step, state) if self.by_state and step is not None else step
+
+    def _number(self, step: int | None, state: Any) -> int:
+        key = self.key(step, state)
+        if step is not None and key not in self.numbers:
+            self.numbers[key] = len(self.numbers)
+            self.found.append((step, state))
+        return self.numbers[key]
+
+    def _add_unseen_branches(self, plan: Plan) -> None:
+        """One state stood for each step, and others may take other branches."""
+        for step in range(len(plan.steps)):
+            if self.numbers.setdefault(step, len(self.numbers)) == len(self.successors):
+                self.successors.append([])
+                self.costs.append([])
+        for step, (_, _, then) in enumerate(plan.steps):
+            targets, costs = self.successors[self.numbers[step]], self.costs[self.numbers[step]]
+            unseen = sorted({self.numbers[branch.goto] for branch in then} - set(targets))
+            targets += unseen
+            costs += [max(costs, default=1.0)] * len(unseen)

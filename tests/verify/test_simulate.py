@@ -1,0 +1,92 @@
+import io
+from pathlib import Path
+
+import pytest
+from oracle import Oracle
+from random_tasks import random_task
+
+import regardless as rg
+from regardless.cli.main import main
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def saved(name, tmp_path):
+    files = [str(EXAMPLES / name / "domain.pddl"), str(EXAMPLES / name / "problem.pddl")]
+    rg.solve(rg.load_pddl(*files)).save(tmp_path / "plan.json")
+    return ["simulate", *files, str(tmp_path / "plan.json")]
+
+
+def test_the_worst_run_is_the_worst_and_no_random_run_is_worse():
+    count = 0
+    for seed in range(150):
+        task = random_task(seed)
+        oracle = Oracle(task)
+        if oracle.solvable("strong"):
+            problem = rg.parse_pddl(task.domain, task.problem)
+            found = rg.simulate(problem, rg.solve(problem, "strong"), runs=10, seed=seed)
+            length, cost = oracle.worst_run(found.plan)
+            assert found.worst.cost == cost and found.worst.reached_goal, seed
+            assert len(found.lengths) == 10 and max(found.lengths) <= length, seed
+            assert max(found.costs) <= cost, seed
+            count += 1
+    assert count > 30
+
+
+def test_a_seed_fixes_the_runs():
+    world = rg.worlds.slippery_vacuum()
+    plan = rg.solve(world)
+    first, again, other = (rg.simulate(world, plan, seed=seed).lengths for seed in (1, 1, 2))
+    assert first == again != other
+    assert min(first) == 3 and 3.6 < sum(first) / len(first) < 4.4
+
+
+def test_a_cyclic_plan_meets_each_setback_once_and_long_runs_are_cut_off():
+    world = rg.worlds.slippery_vacuum()
+    plan = rg.solve(world)
+    events = rg.simulate(world, plan).worst.events
+    assert [action for action, _ in events] == ["Suck", "Right", "Right", "Suck"]
+    found = rg.simulate(world, plan, max_actions=3)
+    assert set(found.lengths) == {3} and found.cut_off == 100 - len(found.lengths) > 20
+    assert "cut off" in str(found)
+
+
+def test_every_hidden_start_is_drawn():
+    line = rg.Problem(0, actions=[-1], result=lambda n, step: max(0, n + step), goal=0)
+    problem = rg.partially_observable(line, lambda n: n == 0, initial=[1, 2, 3])
+    found = rg.simulate(problem, rg.strong(problem))
+    assert set(found.lengths) == {1, 2, 3} and found.worst.start == "3"
+
+
+@pytest.mark.parametrize("options", [{"runs": 0}, {"runs": 1.5}, {"max_actions": 0}])
+def test_bad_counts_are_refused(options):
+    world = rg.worlds.slippery_vacuum()
+    with pytest.raises(rg.BadProblem, match="whole number"):
+        rg.simulate(world, rg.solve(world), **options)
+
+
+def test_the_command_sums_up(tmp_path, capsys):
+    assert main([*saved("robot", tmp_path), "--runs", "7", "--seed", "3"]) == 0
+    assert capsys.readouterr().out.startswith("7 of 7 runs reached the goal (seed 3).")
+
+
+def test_the_command_refuses_a_plan_that_fails(tmp_path, capsys):
+    command, file = saved("robot", tmp_path), tmp_path / "plan.json"
+    file.write_text(file.read_text().replace("strong-cyclic", "strong"))
+    assert main(command) == 3
+    assert "not strong" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("typed", "ending"),
+    [
+        ("2\nwhat\n9\n1\n1\n", "The goal is reached, after 6 actions."),
+        ("1\n2\n", "The goal is reached, after 7 actions."),
+        ("1\nq\n", "Stopped before the goal."),
+        ("", "Stopped before the goal."),
+    ],
+)
+def test_the_user_picks_the_outcomes(typed, ending, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert main([*saved("robot", tmp_path), "--interactive"]) == 0
+    assert capsys.readouterr().out.strip().endswith(ending)

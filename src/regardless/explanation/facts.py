@@ -28,7 +28,7 @@ def ruinous_facts(game: "TaskGame", start: int, end: int) -> tuple[str, ...]:
     literals.sort(key=lambda x: (not holds(before, x), not x & 1))
     found = None
     if game.estimate(end)[0] == inf:
-        found = _by_cut(game, after, literals)
+        found = _by_cut(game, literals)
     if found is None or len(found) > 4:
         with Allowance(game.budget, 4 * SIDE_WORK):
             hopeful = _hopeful_states(game)
@@ -36,13 +36,17 @@ def ruinous_facts(game: "TaskGame", start: int, end: int) -> tuple[str, ...]:
     return tuple(task.literal_name(x) for x in sorted(found or (), key=lambda x: (x & 1, x)))
 
 
-def _by_cut(game: "TaskGame", state: vec[i64], literals: list[int]) -> list[int]:
+def _by_cut(game: "TaskGame", literals: list[int]) -> list[int]:
     """Read off the relaxed exploration that has just failed, with mutexes to shorten it."""
     relaxation = game.relaxation
     mutexes = game.mutexes
-    cut = Cut(relaxation, mutexes, state)
+    # What a true atom excludes, such as being in another place, need not be said.
+    company = mutexes.beside(vec[i64]([x for x in literals if not x & 1]))
+    is_ruled_out = vec[bool]([False] * len(relaxation.costs))
+    for literal in relaxation.graph.tested:
+        is_ruled_out[literal] = not (literal & 1 or mutexes.allows(company, literal))
     goals = [goal for goal in game.task.goal if relaxation.costs[goal] == UNREACHED]
-    members = min((list(cut.around(goal)) for goal in goals[:8]), key=len)
+    members = min((list(Cut(relaxation, is_ruled_out, goal).cube) for goal in goals[:8]), key=len)
 
     def implies_cut(some: list[int]) -> bool:
         game.budget.spend(20 * (len(some) + len(members)))

@@ -3,14 +3,20 @@
 from typing import Any
 
 from regardless.beliefs import BeliefProblem
+from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.export.diagram import Diagram, Edge, Emphasis, Node
 from regardless.export.picture import MOST_EDGES, Picture, draw
+from regardless.export.tables import meet_atoms
+from regardless.pddl_problem import PddlProblem
 from regardless.plan.lookup import LOST, lookup_of
 from regardless.plan.model import Plan
 from regardless.plan.wording import show
 from regardless.solvers.job import Job
 from regardless.verification import verify
+from regardless.verify.goal import NamedWorld
+from regardless.verify.instance import Instance
+from regardless.verify.valuation import TRUE
 
 Choices = dict[int, list[tuple[Any, list[int]]]]
 """For each state that is no goal: its actions, each with its outcomes."""
@@ -70,6 +76,8 @@ def _follow(problem: Any, plan: Plan, values: list[Any], choices: Choices) -> se
     """The pairs of a state and a choice that some run of the plan takes."""
     lookup = lookup_of(plan)
     is_hidden = isinstance(problem, BeliefProblem)
+    if isinstance(problem, PddlProblem):
+        values = _completed(problem, plan, values)
     used = set()
     visits = [(plan.entry[0].goto if is_hidden else lookup.follow(None, values[0]), 0)]
     for step, state in visits:
@@ -86,3 +94,17 @@ def _follow(problem: Any, plan: Plan, values: list[Any], choices: Choices) -> se
                     if (visit := (lookup.follow(step, observation), outcome)) not in visits:
                         visits.append(visit)
     return used
+
+
+def _completed(problem: PddlProblem, plan: Plan, states: list[frozenset[str]]) -> list[Any]:
+    """A space leaves out constant and derived atoms, which a plan may test."""
+    instance = Instance(problem.model, Budget())
+    meet_atoms(instance, plan)
+    world, constant = NamedWorld(instance), instance.facts.difference(*states)
+    completed = []
+    for state in states:
+        world.atoms = constant.union(state)
+        world.forget()
+        names = enumerate(instance.names)
+        completed.append({name for atom, name in names if world.literal(2 * atom) == TRUE})
+    return completed

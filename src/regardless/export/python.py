@@ -5,7 +5,7 @@ from typing import Any
 
 from regardless.errors import BadProblem
 from regardless.export.bundled import asset
-from regardless.export.tables import rules_by_stratum
+from regardless.export.tables import meet_atoms, rules_by_stratum
 from regardless.plan.model import Plan
 from regardless.plan.text import summary_line
 from regardless.verify.instance import Instance
@@ -18,9 +18,7 @@ def python_text(instance: Instance | None, plan: Plan) -> str:
     if instance is not None:
         observes = "sensors" if instance.model.partial else "atoms"
     if instance is not None and observes == "atoms":
-        for step in plan.steps:
-            for test in [step.when or (), *(test for test, _ in step.then)]:
-                instance.conjunction(test)  # so that the derived atoms among them get rules
+        meet_atoms(instance, plan)
         goal = _formula(instance, instance.goal)
         rules = [
             [(instance.names[atom], _formula(instance, body)) for atom, body in stratum]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from regardless.plan.model import Plan
 from regardless.verify.instance import Instance
 from regardless.verify.terms import Change, Condition
 
@@ -21,6 +22,13 @@ def change_table(change: Change) -> dict[str, Any]:
         "oneof": change.choice >= 0 and (change.labels or [""] * len(change.parts)),
     }
     return {key: value for key, value in table.items() if value}
+
+
+def meet_atoms(instance: Instance, plan: Plan) -> None:
+    """An instance knows only the atoms that it was asked about. Add those that the plan tests."""
+    for _, when, branches in [(None, None, plan.entry), *plan.steps]:
+        for test in [when or (), *(test for test, _ in branches)]:
+            instance.conjunction(test)
 
 
 def rules_by_stratum(instance: Instance) -> list[list[tuple[int, Condition]]]:

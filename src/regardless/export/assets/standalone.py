@@ -13,7 +13,7 @@ What `observe` takes depends on OBSERVES, below:
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 _UNSEEN = object()
@@ -88,6 +88,8 @@ def _holds(formula: Any, atoms: set[str]) -> bool:
 def _true_atoms(observation: Iterable[str]) -> set[str]:
     if isinstance(observation, str):
         raise TypeError(f"expected a set of atoms, such as {{{observation!r}}}")
+    if isinstance(observation, Mapping):
+        observation = [atom for atom, value in observation.items() if value]
     atoms = {"(" + " ".join(atom.lower().strip("() \t").split()) + ")" for atom in observation}
     atoms -= {atom for stratum in RULES for atom, _ in stratum}
     for stratum in RULES:

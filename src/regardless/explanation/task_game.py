@@ -21,6 +21,7 @@ from regardless.explanation.model import Explanation, listing
 from regardless.explanation.starts import copy_of, started_from
 from regardless.fond.controller import Controller
 from regardless.fond.extraction import extract
+from regardless.fond.graph import RelaxedGraph
 from regardless.fond.mutexes import Mutexes
 from regardless.fond.portfolio import Portfolio
 from regardless.fond.relaxation import UNREACHED, Relaxation
@@ -51,7 +52,14 @@ class TaskGame(Game):
 
     @cached_property
     def relaxation(self) -> Relaxation:
-        return Relaxation(self.dynamics, self.fair)
+        return self._optimistic_relaxation()
+
+    def _optimistic_relaxation(self) -> Relaxation:
+        """The planner's own leaves out luck that no plan may count on. A lucky run may."""
+        relaxation = Relaxation(self.dynamics, self.fair)
+        relaxation.graph = graph = RelaxedGraph(self.dynamics)
+        relaxation.unconditional = vec[i64]([n for n, x in enumerate(graph.needs) if not len(x)])
+        return relaxation
 
     @cached_property
     def mutexes(self) -> Mutexes:
@@ -116,7 +124,7 @@ class TaskGame(Game):
         return super().needed(actions) or (names if self._is_lost_without(alike) else [])
 
     def _is_lost_without(self, actions: list[int]) -> bool:
-        relaxation = Relaxation(self.dynamics, self.fair)
+        relaxation = self._optimistic_relaxation()
         for action in actions:
             relaxation.graph.require(action, vec[i64]())
         return not relaxation.explore(self.dynamics.state(self.start), self.task.goal)

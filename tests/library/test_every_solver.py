@@ -231,6 +231,12 @@ def test_pddl_tasks(solver):
         solver(rg.parse_pddl(STAIRS, THREE.replace("(next b c)", "")))
 
 
+def test_an_optimal_pddl_plan_loops_only_if_it_must():
+    slippery = STAIRS.replace(":effect (and", ":effect (oneof (and) (and").replace("))))", ")))))")
+    assert rg.solve(rg.parse_pddl(STAIRS, THREE), optimal=True).cost == 2
+    assert rg.solve(rg.parse_pddl(slippery, THREE), optimal=True).guarantee == "strong-cyclic"
+
+
 def test_a_heuristic_sees_the_true_atoms_of_a_pddl_state():
     plan = rg.astar(rg.parse_pddl(STAIRS, THREE), lambda atoms: "(at c)" not in atoms)
     assert plan.states == [{"(at a)"}, {"(at b)"}, {"(at c)"}]

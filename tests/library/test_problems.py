@@ -168,6 +168,13 @@ def test_worlds_and_failures_pickle():
     assert pickle.loads(pickle.dumps(proof.value)).ranks == proof.value.ranks
 
 
+def test_a_proof_explains_itself():
+    for solver in (rg.strong, rg.and_or, rg.winning_sets):
+        with pytest.raises(rg.NoPlan) as proof:
+            solver(rg.worlds.slippery_vacuum())
+        assert "Right" in str(proof.value.explain())
+
+
 def test_a_plan_draws_itself():
     assert "<svg" in rg.solve(rg.worlds.slippery_vacuum())._repr_svg_()
 

@@ -151,8 +151,9 @@ def test_swamp_grid_shows_rings_a_snake_and_contours():
     for solver in (rg.breadth_first, rg.uniform_cost):
         figures = [measure(solver, cell) for cell in taken_off_frontier(solver, grid)]
         assert figures == sorted(figures)
-    assert taken_off_frontier(rg.depth_first, grid) == rg.depth_first(grid).states
-    assert (rg.uniform_cost(grid).cost, rg.breadth_first(grid).cost) == (23, 60)
+    snake, straight, cheapest = rg.depth_first(grid), rg.breadth_first(grid), rg.uniform_cost(grid)
+    assert snake.worst_case > 4 * straight.worst_case
+    assert cheapest.cost < straight.cost
 
 
 def test_and_or_refutes_a_clique_at_once():

@@ -76,7 +76,9 @@ class IdTable:
             self._slots[at] = -1
 
     def _grow(self) -> None:
-        length: i64 = 2 * len(self._slots)
+        # While the table is small, time is dearer than room.
+        length: i64 = len(self._slots)
+        length *= 4 if length < 1 << 20 else 2
         slots = vec[i64]([-1] * length)
         for number in range(self.size):
             tag = i64(self._tags[number])

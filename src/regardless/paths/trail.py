@@ -6,7 +6,7 @@ saves storing one for every state.
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i32, i64
 
 from regardless.core.policy import Policy
@@ -49,9 +49,10 @@ class Trail:
         self.cost = vec[float]()
 
     def cover(self, size: i64) -> None:
-        while len(self.parent) < size:
-            self.parent = append(self.parent, UNREACHED)
-            self.cost = append(self.cost, INFINITY)
+        if len(self.parent) < size:
+            more = size - len(self.parent) + size // 4
+            self.parent = extend(self.parent, vec[i32]([UNREACHED] * more))
+            self.cost = extend(self.cost, vec[float]([INFINITY] * more))
 
     def link(self, state: i64, parent: i64, cost: float) -> None:
         self.parent[state] = i32(parent)

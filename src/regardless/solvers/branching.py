@@ -3,6 +3,7 @@
 Each returns a verified Plan, or raises NoPlan, which is a proof, or GaveUp at one of `limits`.
 """
 
+from contextlib import suppress
 from typing import Any
 
 from regardless.andor import depth_first
@@ -10,7 +11,7 @@ from regardless.andor.search import Search
 from regardless.beliefs import BeliefProblem
 from regardless.callbacks import require_callable
 from regardless.core.budget import Budget
-from regardless.errors import BadProblem
+from regardless.errors import BadProblem, NoPlan
 from regardless.events import Event
 from regardless.limits import Limits
 from regardless.pddl_problem import PddlProblem
@@ -33,8 +34,9 @@ def solve(
     """A plan that reaches the goal whatever happens.
 
     A "strong" plan needs a bounded number of steps. A "strong-cyclic" one may retry an action,
-    unless it is listed in `unfair`. `optimal` asks for the least worst-case cost; a `heuristic`
-    must then never overestimate it. The plan states the strongest guarantee that it keeps.
+    unless it is listed in `unfair`. `optimal` asks for the least worst-case cost, so for a loop
+    only if there is no plan without one; a `heuristic` must then never overestimate that cost.
+    The plan states the strongest guarantee that it keeps.
 
     >>> import regardless as rg
     >>> print(solve(rg.worlds.slippery_vacuum()))
@@ -121,7 +123,11 @@ def _solve_pddl(
         require_callable(on_event, "on_event")
         budget.on_progress = lambda phase, stats: on_event(Event("progress", value=stats))
         budget.poll()
+    unfair = claim.action_names(problem)
     try:
-        return solve_pddl(problem, claim.guarantee, optimal, claim.action_names(problem), budget)
+        if optimal and not claim.is_strong:
+            with suppress(NoPlan):
+                return solve_pddl(problem, "strong", True, unfair, budget)
+        return solve_pddl(problem, claim.guarantee, optimal and claim.is_strong, unfair, budget)
     except MemoryError:
         raise budget.out_of_memory() from None

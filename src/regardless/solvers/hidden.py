@@ -6,7 +6,7 @@ from typing import Any
 from regardless.andor.hidden import solve_hidden
 from regardless.core.order import in_order
 from regardless.core.policy import Policy
-from regardless.errors import InvalidPlan, NoPlan
+from regardless.errors import InvalidPlan
 from regardless.plan.model import Plan
 from regardless.solvers.job import Job, inconsistent
 from regardless.spaces.callbacks import CallbackSpace
@@ -45,8 +45,9 @@ def _plan_over_pairs(job: Job) -> Plan:
 
     found = solve_hidden(space, lambda belief: len(members(belief)), follow)
     if found is None:
-        reason = "no strong-cyclic plan exists: in some hidden state, retrying would never end"
-        raise NoPlan(reason, job.budget.stats())
+        raise job.no_plan(
+            "no strong-cyclic plan exists: in some hidden state, retrying would never end"
+        )
     nodes = [
         (
             space.state_value(belief),

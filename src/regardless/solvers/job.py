@@ -11,6 +11,7 @@ from regardless.core.space import Space
 from regardless.core.stack import Stack
 from regardless.errors import BadProblem, InvalidPlan, NoPlan
 from regardless.events import Event
+from regardless.explanation.later import explainer
 from regardless.limits import Limits
 from regardless.paths.trail import policy_along
 from regardless.pddl_problem import PddlProblem
@@ -79,7 +80,10 @@ class Job:
         self.emit(Event("expand", space.state_value(state), choices))
 
     def no_plan(self, reason: str) -> NoPlan:
-        return NoPlan(reason, self.budget.stats())
+        proof, claim = NoPlan(reason, self.budget.stats()), self.claim
+        unfair = claim.unfair or claim.is_unfair or ()
+        proof.explainer = explainer(self.problem, claim.guarantee, unfair)
+        return proof
 
     def path_plan(self, path: Stack | None) -> Plan:
         if path is None:

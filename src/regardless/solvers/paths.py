@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from regardless.callbacks import require_count
+from regardless.callbacks import require_callable, require_count
 from regardless.errors import GaveUp
 from regardless.events import Event
 from regardless.limits import Limits
@@ -87,15 +87,16 @@ def iterative_lengthening(
 
 def ida_star(
     problem: Any,
-    heuristic: Heuristic | None,
+    heuristic: Heuristic,
     *,
     table: int = 0,
     limits: Limits | None = None,
     on_event: OnEvent = None,
 ) -> Plan:
     """A cheapest plan, if `heuristic` never overestimates, in memory linear in the depth."""
+    require_callable(heuristic, "heuristic")
     with Job(problem, limits, on_event, heuristic) as job:
-        return _deepen(job, True, heuristic is not None, table)
+        return _deepen(job, True, True, table)
 
 
 def uniform_cost(problem: Any, *, limits: Limits | None = None, on_event: OnEvent = None) -> Plan:
@@ -111,19 +112,20 @@ def uniform_cost(problem: Any, *, limits: Limits | None = None, on_event: OnEven
 
 def greedy(
     problem: Any,
-    heuristic: Heuristic | None,
+    heuristic: Heuristic,
     *,
     limits: Limits | None = None,
     on_event: OnEvent = None,
 ) -> Plan:
     """Some plan, by expanding the state that looks nearest a goal. Infinity marks a dead end."""
+    require_callable(heuristic, "heuristic")
     with Job(problem, limits, on_event, heuristic) as job:
         return job.path_plan(best_first(job.space, False, True))
 
 
 def astar(
     problem: Any,
-    heuristic: Heuristic | None,
+    heuristic: Heuristic,
     *,
     limits: Limits | None = None,
     on_event: OnEvent = None,
@@ -135,8 +137,9 @@ def astar(
     >>> astar(puzzle, puzzle.heuristic).worst_case
     31
     """
+    require_callable(heuristic, "heuristic")
     with Job(problem, limits, on_event, heuristic) as job:
-        return job.path_plan(best_first(job.space, True, heuristic is not None))
+        return job.path_plan(best_first(job.space, True, True))
 
 
 def layers(

@@ -78,7 +78,7 @@ def test_partial_observation_against_brute_force(unfair):
             continue
         assert bool(plan) == random_play_wins(graph, unfair)
         cyclic += bool(plan) and plan.guarantee == "strong-cyclic"
-    assert cyclic > 20 and gave_up <= (5 if unfair else 0)
+    assert cyclic > 20 and gave_up <= (1 if unfair else 0)
 
 
 def two_keys():

@@ -168,6 +168,16 @@ def test_worlds_and_failures_pickle():
     assert pickle.loads(pickle.dumps(proof.value)).ranks == proof.value.ranks
 
 
+def test_only_retried_actions_are_trusted():
+    table = {
+        "start": {"guess": ["goal", "door"]},
+        "door": {"walk": ["lock"]},
+        "lock": {"pick": ["goal", "out"]},
+        "out": {"return": ["door"]},
+    }
+    assert rg.solve(rg.Problem.from_table(table, "start", "goal")).trusted == ("pick",)
+
+
 def test_a_proof_explains_itself():
     for solver in (rg.strong, rg.and_or, rg.winning_sets):
         with pytest.raises(rg.NoPlan) as proof:

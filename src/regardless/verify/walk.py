@@ -111,15 +111,30 @@ class Walk:
             raise InvalidPlan("the plan leaves a state out of its order of progress")
         self.worst_case = max([steps[start] for start in self.starts])
         self.cost = max([costs[start] for start in self.starts])
-        return self._trusted(retries) if len(retries) > 0 else []
+        return self._trusted(order, retries) if len(retries) > 0 else []
 
-    def _trusted(self, retries: vec[i32]) -> list[Any]:
-        loop = components(self._successors(), self.budget)
+    def _trusted(self, order: Any, retries: vec[i32]) -> list[Any]:
+        # Loops are sought among the forks alone. Any other node stands for the fork, or the end
+        # (number 0), that it leads to.
+        fork = vec[i32]([0] * len(self.actions))
+        count: i64 = 1
+        for node in order:
+            targets = self._targets(node)
+            if len(targets) == 1:
+                fork[node] = fork[i64(targets[0])]
+            elif len(targets) > 1:
+                fork[node] = i32(count)
+                count += 1
+        successors: list[list[int]] = [[]]
+        for node in order:
+            if len(self._targets(node)) > 1:
+                successors.append([int(fork[i64(target)]) for target in self._targets(node)])
+            self.budget.spend(4)
+        loop = components(successors, self.budget)
         trusted: dict[object, Any] = {}
         for retry in retries:
-            node = i64(retry)
-            edges = self.targets[self.first_edge[node] : self.first_edge[node + 1]]
-            if any(loop[target] == loop[node] for target in edges):
+            node = int(retry)
+            if any(loop[target] == loop[fork[node]] for target in successors[fork[node]]):
                 action = self.actions[node]
                 try:
                     trusted.setdefault(action, action)
@@ -131,12 +146,12 @@ class Walk:
         action = self.actions[node]
         return self.is_unfair is not None and action is not STOP and bool(self.is_unfair(action))
 
+    def _targets(self, node: i64) -> vec[i32]:
+        return self.targets[self.first_edge[node] : self.first_edge[node + 1]]
+
     def _successors(self) -> list[list[int]]:
-        edges = self.first_edge
-        return [
-            [int(target) for target in self.targets[edges[node] : edges[node + 1]]]
-            for node in range(len(edges) - 1)
-        ]
+        explored = range(len(self.first_edge) - 1)
+        return [[int(target) for target in self._targets(node)] for node in explored]
 
     def failure(self, node: i64, fault: str) -> InvalidPlan:
         """The fault, with a shortest run to it."""

@@ -1,0 +1,135 @@
+"""What the step-by-step proof must see by itself, and what it must leave to the plan's runs."""
+
+import pytest
+
+import regardless as rg
+from regardless.core.budget import Budget
+from regardless.plan.model import Branch, Plan, Step
+from regardless.verify.cases import Unproved
+from regardless.verify.controller import Controller
+from regardless.verify.instance import Instance
+from regardless.verify.proof import Proof
+
+
+def task(actions, init, goal, size=0):
+    return rg.parse_pddl(
+        f"(define (domain d) (:predicates (p) (q) (r) (g) (u ?x) (v ?x) (next ?x ?y)) {actions})",
+        f"""(define (problem p) (:domain d) (:objects {" ".join(f"o{n}" for n in range(size))})
+            (:init {init}) (:goal {goal}))""",
+    )
+
+
+def plan(*steps, **claims):
+    """Steps are (action, when, branches), and the plan starts at the last."""
+    steps = [
+        Step(action, tuple(when), tuple(Branch(tuple(test), goto) for test, goto in then))
+        for action, when, then in steps
+    ]
+    return Plan((Branch((), len(steps) - 1),), steps, "literals", **claims)
+
+
+def prove(problem, steps):
+    return Proof(Controller(Instance(problem.model, Budget()), steps))
+
+
+STOP = [([], None)]
+FINISH = "(:action finish :precondition (and (p) (not (q))) :effect (g))"
+SWAP_THEN_FINISH = plan(("(finish)", ["(p)"], STOP), ("(swap)", [], [(["(p)"], 0), ([], 1)]))
+
+
+def test_an_atom_that_the_plan_never_changes_needs_no_mention():
+    swap = "(:action swap :effect (and (oneof (p) (and)) (when (r) (q)))) (:action a :effect (r))"
+    assert prove(task(FINISH + swap, "", "(g)"), SWAP_THEN_FINISH).branches == [[0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "(oneof (and (p) (not (q))) (and (q) (not (p))))",
+        "(and (when (q) (and (p) (not (q)))) (when (p) (and (q) (not (p)))))",
+    ],
+)
+def test_one_twin_stands_for_the_other(effect):
+    steps = plan(("(finish)", ["(p)"], STOP), ("(swap)", ["(q)"], [(["(p)"], 0), ([], 1)]))
+    prove(task(f"{FINISH} (:action swap :effect {effect})", "(q)", "(g)"), steps)
+
+
+def test_twins_part_where_an_add_beats_a_delete():
+    effect = "(and (oneof (and (p) (not (q))) (and)) (oneof (and (q) (not (p))) (and)))"
+    problem = task(f"{FINISH} (:action swap :effect {effect})", "(q)", "(g)")
+    with pytest.raises(rg.InvalidPlan, match=r"needs \(not \(q\)\)") as failure:
+        rg.verify(problem, SWAP_THEN_FINISH)
+    assert failure.value.run[0] == "step 1: (swap) -> (p)"
+
+
+def test_choices_are_not_multiplied_out():
+    toss = "(:action toss :effect (forall (?x) (oneof (u ?x) (not (u ?x)))))"
+    pick = "(:action pick :parameters (?x) :precondition (u ?x) :effect (g))"
+    picks = [(f"(pick o{n})", [f"(u o{n})"], STOP) for n in range(80)]
+    branches = [([f"(u o{n})"], n) for n in range(80)] + [([], 80)]
+    checked = rg.verify(task(toss + pick, "", "(g)", 80), plan(*picks, ("(toss)", [], branches)))
+    assert checked.trusted == ("(toss)",)
+
+
+def chain(size):
+    """Each hop may leave a mark, so the plan covers 2 ** size states."""
+    hop = """(:action hop :parameters (?x ?y) :precondition (and (u ?x) (next ?x ?y))
+        :effect (and (not (u ?x)) (u ?y) (oneof (v ?x) (and))))"""
+    links = " ".join(f"(next o{n} o{n + 1})" for n in range(size))
+    steps = [
+        (f"(hop o{n} o{n + 1})", [f"(u o{n})"], [([], None if n == size - 1 else size - n - 2)])
+        for n in reversed(range(size))
+    ]
+    return task(hop, f"(u o0) {links}", f"(u o{size})", size + 1), steps
+
+
+def test_work_grows_with_the_plan_and_not_with_the_states():
+    work = []
+    for size in (500, 2000):
+        problem, steps = chain(size)
+        work.append(prove(problem, plan(*steps)).controller.instance.budget.work)
+    assert work[1] < 4.1 * work[0]
+    assert rg.verify(problem, plan(*steps)).worst_case == 2000
+
+
+def test_a_fault_deep_in_a_huge_state_space_gets_its_run():
+    problem, steps = chain(200)
+    steps[5] = (*steps[5][:2], [(["(v o194)"], 4)])
+    with pytest.raises(rg.InvalidPlan, match="no branch of step 5") as failure:
+        rg.verify(problem, plan(*steps))
+    assert len(failure.value.run) == 196
+
+
+def test_a_right_plan_with_a_weak_when_is_accepted_if_its_runs_fit_the_budget():
+    problem, steps = chain(8)
+    steps[-1] = (steps[-1][0], [], steps[-1][2])
+    with pytest.raises(Unproved, match="step 7"):
+        prove(problem, plan(*steps))
+    assert rg.verify(problem, plan(*steps)).guarantee == "strong"
+    with pytest.raises(rg.GaveUp, match="unproved: at step 7"):
+        rg.verify(problem, plan(*steps), limits=rg.Limits(states=20))
+
+
+def test_a_plan_must_work_as_a_policy_too():
+    problem, steps = chain(3)
+    steps[0] = (steps[0][0], [], steps[0][2])
+    with pytest.raises(rg.InvalidPlan, match="as a policy"):
+        rg.verify(problem, plan(*steps))
+
+
+@pytest.mark.parametrize(
+    ("claims", "words"), [({"guarantee": "strong"}, "not strong"), ({"unfair": ("a",)}, "unfair")]
+)
+def test_a_retry_breaks_these_claims(claims, words):
+    problem = task("(:action a :effect (oneof (g) (and)))", "", "(g)")
+    with pytest.raises(rg.InvalidPlan, match=words):
+        rg.verify(problem, plan(("(a)", [], [(["(g)"], None), ([], 0)]), **claims))
+
+
+def test_a_plan_without_loops_becomes_strong_and_is_put_in_order():
+    actions = "(:action try :effect (oneof (g) (p))) (:action mend :precondition (p) :effect (g))"
+    steps = plan(("(try)", ["(not (p))"], [(["(g)"], None), ([], 1)]), ("(mend)", ["(p)"], STOP))
+    steps.entry = (Branch((), 0),)
+    checked = rg.verify(task(actions, "", "(g)"), steps)
+    assert (checked.guarantee, checked.worst_case) == ("strong", 2)
+    assert [step.action for step in checked.steps] == ["(mend)", "(try)"]

@@ -1,5 +1,4 @@
 import io
-from pathlib import Path
 
 import pytest
 from oracle import Oracle
@@ -8,13 +7,17 @@ from random_tasks import random_task
 import regardless as rg
 from regardless.cli.main import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+DOMAIN = """(define (domain visit) (:predicates (open) (inside))
+  (:action knock :effect (oneof (open) (and)))
+  (:action enter :precondition (open) :effect (inside)))"""
+PROBLEM = "(define (problem p) (:domain visit) (:init) (:goal (inside)))"
 
 
-def saved(name, tmp_path):
-    files = [str(EXAMPLES / name / "domain.pddl"), str(EXAMPLES / name / "problem.pddl")]
-    rg.solve(rg.load_pddl(*files)).save(tmp_path / "plan.json")
-    return ["simulate", *files, str(tmp_path / "plan.json")]
+def saved(folder):
+    (folder / "domain.pddl").write_text(DOMAIN)
+    (folder / "problem.pddl").write_text(PROBLEM)
+    rg.solve(rg.parse_pddl(DOMAIN, PROBLEM)).save(folder / "plan.json")
+    return ["simulate", *(str(folder / n) for n in ("domain.pddl", "problem.pddl", "plan.json"))]
 
 
 def test_the_worst_run_is_the_worst_and_no_random_run_is_worse():
@@ -66,12 +69,12 @@ def test_bad_counts_are_refused(options):
 
 
 def test_the_command_sums_up(tmp_path, capsys):
-    assert main([*saved("robot", tmp_path), "--runs", "7", "--seed", "3"]) == 0
+    assert main([*saved(tmp_path), "--runs", "7", "--seed", "3"]) == 0
     assert capsys.readouterr().out.startswith("7 of 7 runs reached the goal (seed 3).")
 
 
 def test_the_command_refuses_a_plan_that_fails(tmp_path, capsys):
-    command, file = saved("robot", tmp_path), tmp_path / "plan.json"
+    command, file = saved(tmp_path), tmp_path / "plan.json"
     file.write_text(file.read_text().replace("strong-cyclic", "strong"))
     assert main(command) == 3
     assert "not strong" in capsys.readouterr().out
@@ -80,13 +83,13 @@ def test_the_command_refuses_a_plan_that_fails(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("typed", "ending"),
     [
-        ("2\nwhat\n9\n1\n1\n", "The goal is reached, after 6 actions."),
-        ("1\n2\n", "The goal is reached, after 7 actions."),
-        ("1\nq\n", "Stopped before the goal."),
+        ("2\nwhat\n9\n1\n", "The goal is reached, after 3 actions."),
+        ("1\n", "The goal is reached, after 2 actions."),
+        ("2\nq\n", "Stopped before the goal."),
         ("", "Stopped before the goal."),
     ],
 )
 def test_the_user_picks_the_outcomes(typed, ending, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-    assert main([*saved("robot", tmp_path), "--interactive"]) == 0
+    assert main([*saved(tmp_path), "--interactive"]) == 0
     assert capsys.readouterr().out.strip().endswith(ending)

@@ -8,6 +8,7 @@ sibling cases, so those are skipped (conflict-directed backjumping; Prosser, 199
 from collections.abc import Callable
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.verify.instance import Instance
@@ -34,8 +35,8 @@ class Before(Valuation):
     def __init__(self, instance: Instance, twins: Twins) -> None:
         super().__init__(instance, Reasons())
         self.twins = twins
-        self.values: list[int] = [FALSE] + [UNKNOWN] * len(twins.sizes)
-        self.levels: list[int] = [0] * len(self.values)
+        self.values = vec[i64]([FALSE] + [UNKNOWN] * len(twins.sizes))
+        self.levels = vec[i64]([0] * len(self.values))
 
     def basic(self, atom: i64) -> i64:
         variable = self.twins.variable(atom)
@@ -57,8 +58,8 @@ class After(Valuation):
         self.action = GroundAction("", "", ALWAYS)
         self.picks: list[int] = []
         self.levels: list[int] = []
-        self.turn = 0
-        self.set_in_turn = [-1] * len(before.values)
+        self.turn: i64 = 0
+        self.set_in_turn = vec[i64]([-1] * len(before.values))
 
     def begin(self, action: GroundAction) -> None:
         self.action = action
@@ -144,26 +145,38 @@ class Cases:
         self.splits: list[Split] = []
         self.split_count: i64 = 0
         self.given: list[int] = []
+        self.given_in_turn = vec[i64]([-1] * (2 * len(instance.names)))
 
     def begin(self, action: GroundAction, literals: list[int]) -> bool:
         """Turn to this action, in the states that match these basic literals, if there are any."""
         before = self.before
         for old in self.given:
-            before.values[old] = UNKNOWN
-        self.given.clear()
+            before.values[before.twins.variable(old >> 1)] = UNKNOWN
+        before.values[0] = FALSE
+        self.given = literals
         self.split_count = 0
         before.forget()
         self.after.forget()
         self.after.begin(action)
         for literal in literals:
+            self.given_in_turn[literal] = self.after.turn
             variable = before.twins.variable(literal >> 1)
             value = TRUE if before.instance.initially[literal >> 1] == bool(literal & 1) else FALSE
             if before.values[variable] == UNKNOWN:
                 before.values[variable] = value
-                self.given.append(variable)
             elif before.values[variable] != value:
                 return False
         return True
+
+    def not_carried_over(self, literals: list[int]) -> list[int]:
+        """Leaves out those that were given and that the action does not set, which are most."""
+        after, twins = self.after, self.before.twins
+        return [
+            literal
+            for literal in literals
+            if self.given_in_turn[literal] != after.turn
+            or after.set_in_turn[twins.variable(literal >> 1)] == after.turn
+        ]
 
     def exists(self, test: Callable[[], int]) -> bool:
         """Whether the test is TRUE in some case. A test may itself call `exists`."""

@@ -68,7 +68,10 @@ class Proof:
         for branch, test in enumerate(fork.tests):
             target = fork.targets[branch]
             self.taken = Condition(True, test.literals, passed)
-            if self._can_fail(cases.after, controller.needs(target)):
+            needs = controller.needs(target)
+            if needs.every:
+                needs = Condition(True, cases.not_carried_over(needs.literals), needs.parts)
+            if self._can_fail(cases.after, needs):
                 needed = "the goal" if target == STOP else f"the `when` of step {target}"
                 raise Unproved(f"branch {branch} does not ensure {needed}")
             if not self.is_possible:

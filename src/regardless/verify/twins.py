@@ -8,6 +8,7 @@ grouping is an inductive invariant of all runs from the start (van Eijk, 2000).
 
 from typing import final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.verify.instance import Instance
@@ -52,7 +53,7 @@ class Twins(Valuation):
         """The actions are best given in the order in which they tend to run."""
         super().__init__(instance, Reasons())
         # Atoms that get their numbers later are set by none of the actions.
-        self.variables = [0] * len(instance.names)
+        self.variables = vec[i64]([0] * len(instance.names))
         self.sizes = [len(instance.names) + 1]
         self.watchers: list[list[int]] = [[] for _ in instance.names]
         self.pending = list(range(len(actions)))

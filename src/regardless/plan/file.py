@@ -123,6 +123,8 @@ class _Reader:
         branches = []
         for branch in _list(fields, name):
             goto = _field(branch, "goto")
+            if type(goto) is float and goto.is_integer():
+                goto = int(goto)
             if goto is not None and (type(goto) is not int or not 0 <= goto < self.size):
                 raise ValueError(f'"goto" is {_shown(goto)}, but there is no such step')
             branches.append(Branch(self.values(branch, "if"), goto))

@@ -66,7 +66,9 @@ class Simulation(NamedTuple):
         ]
         if self.cut_off:
             limit = count(self.max_actions, "action")
-            lines.append(f"{self.cut_off:,} cut off, still retrying after {limit}.")
+            lines.append(
+                f"{self.cut_off:,} cut off after {limit}, still retrying. They would end in time."
+            )
         if self.lengths:
             lines.append(f"Actions: {_spread(self.lengths)}")
         if self.costs != self.lengths:

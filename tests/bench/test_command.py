@@ -28,6 +28,14 @@ def test_verdicts_sizes_table_and_plot(bench, capsys):
     assert not (bench.folder / "litter").exists()
 
 
+def test_observability_is_passed_on(bench):
+    rows = [f"domain.pddl,wired.pddl,{mode}" for mode in ("full", "partial")]
+    (bench.folder / "index.csv").write_text("\n".join(["domain,problem,observability", *rows]))
+    assert bench.run() == 0
+    # Unable to see the lamp, the agent never knows when to stop.
+    assert [row["verdict"] == "plan" for row in bench.results()] == [True, False]
+
+
 def test_contradicting_the_index_is_a_failure(bench):
     bench.index("lamp,wired.pddl,,none")
     assert bench.run() == 3

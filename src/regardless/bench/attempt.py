@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -104,7 +105,7 @@ def _command(attempt: Attempt, folder: Path) -> list[str]:
         "guarantee": attempt.guarantee,
         "observability": attempt.observability,
         "seconds": f"{attempt.seconds:g}",
-        "memory_mb": f"{attempt.memory_mb:.0f}",
+        "memory_mb": str(ceil(attempt.memory_mb)),
     }
     if attempt.planner.command:
         return [PLACEHOLDER.sub(lambda m: values[m[1]], word) for word in attempt.planner.command]

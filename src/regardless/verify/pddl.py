@@ -3,7 +3,7 @@
 from math import inf
 
 from regardless.core.budget import Budget
-from regardless.errors import GaveUp
+from regardless.errors import BadProblem, GaveUp
 from regardless.pddl.model import Model
 from regardless.plan.model import Branch, Plan, Step
 from regardless.verify.cases import Unproved
@@ -21,6 +21,8 @@ def verify_plan(model: Model, plan: Plan, budget: Budget) -> None:
     The guarantee and the unfair actions that the plan comes with are claims that must hold. A
     plan that claims less but has no loop becomes strong, with its steps in a strong plan's order.
     """
+    if model.uncertain:
+        raise BadProblem("full observability needs a certain start, and :init is uncertain")
     budget.phase = "verifying"
     controller = Controller(Instance(model, budget), plan)
     try:

@@ -11,7 +11,18 @@ from mypyc.build import mypycify
 from setuptools import setup
 from setuptools.command.build import build
 
-ENGINE = ["core", "pddl", "ground", "spaces", "paths", "andor", "fond", "belief", "verify"]
+ENGINE = [
+    "core",
+    "pddl",
+    "ground",
+    "spaces",
+    "paths",
+    "andor",
+    "fond",
+    "symbolic",
+    "belief",
+    "verify",
+]
 
 MISSING = """regardless compiles its engine, and {} was not found. To install it:
   Debian, Ubuntu:  sudo apt install build-essential python3-dev

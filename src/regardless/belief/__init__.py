@@ -1,0 +1,1 @@
+"""Contingent and conformant planning over factored beliefs."""

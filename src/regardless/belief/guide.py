@@ -1,0 +1,143 @@
+"""The heuristic: which worlds to plan for, and what their relaxed plan suggests.
+
+Without sensing the worlds are the least helpful ones. With it, a first pass hopes for the best,
+and the real world is taken to be the one that grants the earliest of its hopes. So a plan looks in
+the nearest place first. Worlds that led to dead ends are kept as *suspects*, and a belief that
+holds one is tested against it, which finds the early move that a late dead end is due to.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from regardless.belief.beliefs import Belief, Beliefs, Part
+from regardless.belief.moves import Move
+from regardless.belief.outline import UNKNOWN
+from regardless.belief.relaxation import NEVER, Relaxation
+from regardless.belief.relaxed_plan import SENSE, RelaxedPlan
+from regardless.belief.worlds import Sampler, Worlds
+
+MOST_SUSPECTS: Final = 64
+
+
+@final
+class Advice:
+    """An estimate, and the moves of the relaxed plan that apply, the best to try first."""
+
+    def __init__(self, estimate: i64, moves: list[Move], looks: list[Move]) -> None:
+        self.estimate = estimate
+        self.moves = moves
+        self.looks = looks  # those that it has for what they observe
+
+
+@final
+class Suspect:
+    def __init__(self, state: list[bytes]) -> None:
+        self.state = state  # by factor
+        self.worlds: dict[Part, Worlds] = {}
+
+
+@final
+class Guide:
+    def __init__(self, beliefs: Beliefs) -> None:
+        self.beliefs = beliefs
+        self.relaxation = Relaxation(beliefs)
+        self.sampler = Sampler(beliefs)
+        self.suspects: list[Suspect] = []
+        self.is_wary = False  # dead ends have been seen, so every belief is tested in full
+        read, goal = self.relaxation.operators.read, set(beliefs.problem.goal)
+        worst: list[bytes] = []
+        for group in beliefs.factors.groups:
+            harms = [
+                2 * a + 1 in goal or (read[2 * a + 1] and not read[2 * a] and 2 * a not in goal)
+                for a in group
+            ]
+            worst.append(bytes(harms))
+        self.worst = Suspect(worst)
+
+    def advise(
+        self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Worlds]
+    ) -> Advice | None:
+        """None proves the belief dead. The real world is one of `real`'s; `chosen` keeps it."""
+        beliefs = self.beliefs
+        reach = beliefs.goal if self.is_wary else goal
+        if not beliefs.senses:
+            worlds = self._around(belief, self.worst)
+        elif all(part in chosen for part in belief.parts) or self._choose(
+            belief, real, goal, chosen
+        ):
+            worlds = [chosen[part] for part in belief.parts]
+        else:
+            return None
+        if self.suspects and self.convicts(belief):
+            return None
+        if self.is_wary and not self.relaxation.explore(belief, worlds, reach):
+            return None
+        if reach is not goal or not self.is_wary:
+            if not self.relaxation.explore(belief, worlds, goal):
+                return None
+        plan = RelaxedPlan(self.relaxation, goal)
+        moves: dict[Move, None] = {}
+        looks: list[Move] = []
+        usable = [use for use in plan.uses if belief.knows_all(beliefs.moves[use[2]].precondition)]
+        for why, _, number in sorted(usable):
+            moves[beliefs.moves[number]] = None
+            if why == SENSE:
+                looks.append(beliefs.moves[number])
+        return Advice(plan.size, list(moves), looks)
+
+    def hope(self, belief: Belief, goal: vec[i64]) -> bool:
+        """Explore as if all that may be true were known. False proves the goal out of reach."""
+        worlds = [self.sampler.hopeful(part) for part in belief.parts]
+        return self.relaxation.explore(belief, worlds, goal)
+
+    def suspect(self, belief: Belief, chosen: dict[Part, Worlds]) -> None:
+        """Remember a world of a belief that has turned out dead."""
+        self.is_wary = True
+        if self.beliefs.senses and not self.convicts(belief):
+            worst = self._around(belief, self.worst)
+            state = [bytes(chosen.get(part, worst[part.factor]).real) for part in belief.parts]
+            self.suspects.insert(0, Suspect(state))
+            if not self.convicts(belief):
+                self.suspects.pop(0)
+            del self.suspects[MOST_SUSPECTS:]
+
+    def convicts(self, belief: Belief) -> bool:
+        for place, suspect in enumerate(self.suspects):
+            if not self.relaxation.explore(
+                belief, self._around(belief, suspect), self.beliefs.goal
+            ):
+                self.suspects.insert(0, self.suspects.pop(place))
+                return True
+        return False
+
+    def _around(self, belief: Belief, suspect: Suspect) -> list[Worlds]:
+        for part in belief.parts:
+            if part not in suspect.worlds:
+                wanted = vec[u8](suspect.state[part.factor])
+                suspect.worlds[part] = self.sampler.around(belief, part, wanted)
+        return [suspect.worlds[part] for part in belief.parts]
+
+    def _choose(
+        self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Worlds]
+    ) -> bool:
+        if not self.hope(real, goal):
+            return False
+        due = RelaxedPlan(self.relaxation, goal).due
+        atoms = self.beliefs.factors.atoms
+        for part in belief.parts:
+            if part in chosen:
+                continue
+            own = real.parts[part.factor]
+            wanted = vec[u8]([0] * len(own.values))
+            weights = vec[float]([1e-9] * len(own.values))
+            for place in range(len(own.values)):
+                literal = 2 * atoms[own.first + place]
+                soonest = min(due[literal], due[literal + 1])
+                if own.values[place] == UNKNOWN and soonest != NEVER:
+                    wanted[place] = 1 if due[literal] == soonest else 0
+                    weights[place] = 1.0 / float(1 + soonest)
+            state = self.sampler.nearest(own, wanted, weights)
+            chosen[part] = self.sampler.around(belief, part, state)
+        return True

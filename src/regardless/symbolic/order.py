@@ -1,0 +1,98 @@
+"""Splits atoms into independent groups, and orders each so that its diagrams stay small.
+
+A diagram is about as wide as 2 to the number of atoms that are linked across a cut. So linked
+atoms go side by side, by whichever of a breadth-first and a depth-first walk cuts fewer links.
+Hubs, which are linked to everything, go first. A long list, such as a `oneof`, is narrow in any
+order as long as it stays together, so it is followed only when the short links run out.
+"""
+
+from typing import Final, final
+
+from regardless.core.budget import Budget
+
+LONG: Final = 12
+
+
+def ordered_groups(atoms: list[int], links: list[list[int]], budget: Budget) -> list[list[int]]:
+    """The connected groups of `atoms`, each in a good order. A link lists related atoms."""
+    graph = _Graph(atoms, links, budget)
+    groups: list[list[int]] = []
+    seen: set[int] = set()
+    for atom in atoms:
+        if atom not in seen:
+            group = graph.walk([atom], set(), False)
+            seen.update(group)
+            groups.append(graph.arrange(group) if len(group) > 6 else group)
+    return groups
+
+
+@final
+class _Graph:
+    def __init__(self, atoms: list[int], links: list[list[int]], budget: Budget) -> None:
+        self.budget = budget
+        self.lists: dict[int, list[list[int]]] = {atom: [] for atom in atoms}
+        near: dict[int, set[int]] = {atom: set() for atom in atoms}
+        for link in links:
+            budget.spend(40 * len(link))
+            for atom in link:
+                if len(link) > LONG:
+                    self.lists[atom].append(link)
+                else:
+                    near[atom].update(link)
+        self.near: dict[int, list[int]] = {}
+        for atom, others in near.items():
+            ranked = sorted([(len(near[other]), other) for other in others if other != atom])
+            self.near[atom] = [other for _, other in ranked]
+
+    def arrange(self, group: list[int]) -> list[int]:
+        degrees = sorted([len(self.near[atom]) for atom in group])
+        most = max(LONG, 4 * degrees[len(degrees) // 2])
+        hubs = [atom for atom in group if len(self.near[atom]) > most]
+        rest = [atom for atom in sorted(group) if len(self.near[atom]) <= most]
+        # A walk ends far from its start, and that is the place to start from.
+        seeds = self.walk(rest, set(hubs), False)[::-1]
+        best = self.walk(seeds, set(hubs), False)
+        for other in (self.walk(seeds, set(hubs), True), rest):
+            if self._width(other) < self._width(best):
+                best = other
+        return hubs + best
+
+    def walk(self, seeds: list[int], placed: set[int], deep: bool) -> list[int]:
+        """The atoms that the seeds lead to, other than those already placed."""
+        order: list[int] = []
+        later = seeds[::-1]
+        followed: set[int] = set()
+        while later:
+            waiting, head = [later.pop()], 0
+            while head < len(waiting):
+                atom = waiting.pop() if deep else waiting[head]
+                head += int(not deep)
+                if atom in placed:
+                    continue
+                self.budget.spend(20 + 10 * len(self.near[atom]))
+                placed.add(atom)
+                order.append(atom)
+                waiting.extend(self.near[atom][::-1] if deep else self.near[atom])
+                for link in self.lists[atom]:
+                    if id(link) not in followed:
+                        followed.add(id(link))
+                        later.extend(link[::-1])
+        return order
+
+    def _width(self, order: list[int]) -> float:
+        """A guess at the size of a diagram in this order."""
+        places = {atom: place for place, atom in enumerate(order)}
+        ends = [0] * len(order)
+        followed: set[int] = set()
+        crossing, size = 0, 0.0
+        for place, atom in enumerate(order):
+            reach = [max([place] + [places.get(other, 0) for other in self.near[atom]])]
+            for link in self.lists[atom]:
+                if id(link) not in followed:
+                    followed.add(id(link))
+                    reach.append(max([places.get(other, 0) for other in link]))
+            for end in reach:
+                ends[end] += 1
+            crossing += len(reach) - ends[place]
+            size += 2.0 ** min(crossing, 900)
+        return size

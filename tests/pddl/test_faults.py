@@ -70,6 +70,7 @@ def test_a_long_line_is_cut_around_the_place():
         (":parameters (?f", ":parameters (?s ?f", "'?s' is listed twice"),
         (":parameters (?f - frog", ":parameters (?f - frogg", "type 'frogg'; did you mean 'frog'"),
         ("stone frog", "stone - rock rock - frog frog - stone", "stone - rock - frog - stone"),
+        ("stone frog", "stone frog" + "".join(f" - t{n} t{n}" for n in range(1001)), "of 1,000"),
         ("(:action", "(:action hop :parameters (?a ?b)) (:action", "already an action 'hop'"),
         ("(:action", "(:derived (wet ?f) (dusk)) (:action", "derived, so an action cannot"),
         ("(:action", "(:derived (dusk) (and)) (:action", "derived, so :init cannot"),

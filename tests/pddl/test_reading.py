@@ -1,6 +1,7 @@
 """What well-formed and sloppy files mean."""
 
 import pickle
+from itertools import combinations
 
 import pytest
 from pond import DOMAIN, PROBLEM, read
@@ -176,10 +177,8 @@ def test_strata():
         ("(and (a) (a) (not (b)))", "a", "", "", []),
         ("(unknown (a)) (oneof (b) (not (b)))", "", "a b", "", []),
         ("(oneof (a) (b)) (oneof (b) (not (c)) (b))", "", "a b c", "", ["a b", "b ~c"]),
-        ("(oneof (and (a) (b)) (and (b) (c)))", "", "a b c", "or(and(a b ~c) and(b c ~a))", []),
         ("(or (a) (not (b))) (b)", "b", "a", "or(a ~b)", []),
         ("(not (a)) (oneof (a) (b))", "", "a b", "~a", ["a b"]),
-        ("(probabilistic 0.5 (a))", "", "a", "or(and(a) and(~a))", []),
     ],
 )
 def test_the_start(init, facts, uncertain, constraints, groups):
@@ -187,6 +186,30 @@ def test_the_start(init, facts, uncertain, constraints, groups):
     found = [model.facts, model.uncertain, model.constraints, *model.exactly_one]
     assert list(map(dump, found)) == [facts, uncertain, constraints, *groups]
     assert model.partial == bool(uncertain)
+
+
+def holds(formula, true):
+    if isinstance(formula, m.Junction):
+        return (all if formula.every else any)(holds(part, true) for part in formula.parts)
+    return (
+        not holds(formula.part, true) if isinstance(formula, m.Not) else formula.predicate in true
+    )
+
+
+@pytest.mark.parametrize(
+    ("init", "starts"),
+    [
+        ("(oneof (and (a) (b)) (and (b) (c)))", {"ab", "bc"}),
+        ("(oneof (a) (and (a) (b)) (and (c) (not (a))) (and) (d))", {"a", "ab", "c", "", "d"}),
+        ("(probabilistic 0.5 (a) 0.2 (and (b) (c)))", {"a", "bc", ""}),
+    ],
+)
+def test_one_branch_holds_at_the_start(init, starts):
+    model = letters(init=init).model
+    names = sorted(atom.predicate for atom in model.uncertain)
+    states = ["".join(true) for size in range(5) for true in combinations(names, size)]
+    [constraint] = model.constraints
+    assert {state for state in states if holds(constraint, state)} == starts
 
 
 @pytest.mark.parametrize(

@@ -35,9 +35,9 @@ def _stratify(source: Source, sections: list[int], rules: list[Derivation]) -> N
             if name in readers:
                 readers[name].append((index, negated))
                 negations += negated
-    pending = list(strata)[::-1]
+    pending = _readers_first(readers, rules)
     while pending:
-        name = pending.pop()
+        name = pending.popitem()[0]
         for index, negated in readers[name]:
             source.budget.spend(20)
             reader = rules[index].predicate
@@ -47,9 +47,27 @@ def _stratify(source: Source, sections: list[int], rules: list[Derivation]) -> N
                 raise source.error(sections[index] + 3, message)
             if strata[reader] < least:
                 strata[reader] = least
-                pending.append(reader)
+                pending[reader] = None
     for rule in rules:
         rule.stratum = strata[rule.predicate]
+
+
+def _readers_first(
+    readers: dict[str, list[tuple[int, bool]]], rules: list[Derivation]
+) -> dict[str, None]:
+    """Taken from its end, this order settles each predicate outside a cycle in one visit."""
+    order: dict[str, None] = {}
+    seen: set[str] = set()
+    pending = [(name, False) for name in readers]
+    while pending:
+        name, is_finished = pending.pop()
+        if is_finished:
+            order[name] = None
+        elif name not in seen:
+            seen.add(name)
+            pending.append((name, True))
+            pending.extend([(rules[index].predicate, False) for index, _ in readers[name]])
+    return order
 
 
 def _reads(body: Formula) -> list[tuple[str, bool]]:

@@ -53,7 +53,9 @@ class Initial:
         elif keyword == "probabilistic":
             outcomes, leftover = chances(source, at)
             branches = [self._literals(part) for part, possible in outcomes if possible]
-            self._one_branch(branches + [[]] if leftover else branches)
+            self.model.constraints.append(
+                self._one_branch(branches + [[]] if leftover else branches)
+            )
         elif keyword != ")":
             self._fact(at, self.true, self.false)
 
@@ -98,24 +100,30 @@ class Initial:
         if not branches:
             raise self.source.error(at + 1, "'oneof' needs at least one case")
         if any(len(branch) != 1 for branch in branches):
-            self._one_branch(branches)
+            self.model.constraints.append(self._one_branch(branches))
             return
         literals = list(dict.fromkeys([branch[0] for branch in branches]))
         says_nothing = len(literals) == 2 and literals[0][0] is literals[1][0]
         if not says_nothing:
             self.model.exactly_one.append([_literal(atom, value) for atom, value in literals])
 
-    def _one_branch(self, branches: list[list[tuple[Atom, bool]]]) -> None:
-        """One branch holds, and the atoms that only other branches name are false."""
-        denials = {atom: Not(atom) for branch in branches for atom, _ in branch}
+    def _one_branch(self, branches: list[list[tuple[Atom, bool]]]) -> Formula:
+        """One branch holds, and the atoms that only other branches name are false.
+
+        Halves deny each other's atoms, since branch by branch the formula would be quadratic.
+        """
+        if len(branches) == 1:
+            return Junction(True, [_literal(atom, value) for atom, value in branches[0]])
+        halves = [branches[: len(branches) // 2], branches[len(branches) // 2 :]]
+        named = [{atom: None for branch in half for atom, _ in branch} for half in halves]
         cases: list[Formula] = []
-        for branch in branches:
-            self.source.budget.spend(5 * len(denials))
-            named = {atom for atom, _ in branch}
-            parts = [_literal(atom, value) for atom, value in branch]
-            parts.extend([denial for atom, denial in denials.items() if atom not in named])
-            cases.append(Junction(True, parts))
-        self.model.constraints.append(Junction(False, cases))
+        for side, half in enumerate(halves):
+            self.source.budget.spend(10 * len(named[side]))
+            denials: list[Formula] = [
+                Not(atom) for atom in named[1 - side] if atom not in named[side]
+            ]
+            cases.append(Junction(True, [self._one_branch(half)] + denials))
+        return Junction(False, cases)
 
 
 def _key(atom: Atom) -> Key:

@@ -1,12 +1,15 @@
 """Types, and the objects that belong to them."""
 
-from typing import final
+from typing import Final, final
 
 from regardless.pddl.messages import suggestion
 from regardless.pddl.model import Variable
 from regardless.pddl.sections import Sections
 from regardless.pddl.source import Source
 from regardless.pddl.warnings import Warnings
+
+MOST_TYPES: Final = 1_000
+"""Types that one object has, supertypes included: each keeps a list of its objects."""
 
 
 @final
@@ -137,13 +140,19 @@ class Universe:
                         self.warnings.add(source, entry.types_at, slip, kind)
                         self._declare(kind)
                 self.written_type[name] = " or ".join(entry.types) or "object"
-                self._enrol(name, list(entry.types) or ["object"])
+                if self._enrol(name, list(entry.types) or ["object"]) > MOST_TYPES:
+                    limit = f"the limit of {MOST_TYPES:,}"
+                    raise source.error(entry.at, f"'{name}' has more supertypes than {limit}")
 
-    def _enrol(self, name: str, kinds: list[str]) -> None:
+    def _enrol(self, name: str, kinds: list[str]) -> int:
+        """Adds the object to these types and their ancestors, and counts them."""
+        count = 0
         while kinds:
             self.budget.spend(20)
             kind = kinds.pop()
             if name not in self.members[kind]:
                 self.members[kind][name] = None
                 kinds.extend(self.parents[kind])
+                count += 1
         self.members["object"][name] = None
+        return count

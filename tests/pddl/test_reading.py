@@ -102,6 +102,16 @@ def test_order_and_shared_names_do_not_matter():
     assert problem.warnings == ()
 
 
+def test_names_that_look_like_syntax():
+    model = rg.parse_pddl(
+        """(define (domain d) (:constants -1 0 -level) (:predicates (increase ?x))
+           (:action go :effect (and (increase -1) (increase (total-cost) 2))))""",
+        "(define (problem p) (:goal (increase 0)))",
+    ).model
+    assert dump(model.schemas[0].effect) == "[+increase.-1 $2.0]"
+    assert model.members["level"] == ["-1", "0"]
+
+
 def test_objects_belong_to_every_ancestor():
     members = rg.parse_pddl(
         "(define (domain d) (:types duck - bird duck - swimmer bird swimmer - animal rock))",
@@ -178,6 +188,7 @@ def test_strata():
         ("(unknown (a)) (oneof (b) (not (b)))", "", "a b", "", []),
         ("(oneof (a) (b)) (oneof (b) (not (c)) (b))", "", "a b c", "", ["a b", "b ~c"]),
         ("(or (a) (not (b))) (b)", "b", "a", "or(a ~b)", []),
+        ("(unknown (a)) (a)", "a", "", "", []),
         ("(not (a)) (oneof (a) (b))", "", "a b", "~a", ["a b"]),
     ],
 )
@@ -185,7 +196,7 @@ def test_the_start(init, facts, uncertain, constraints, groups):
     model = letters(init=init).model
     found = [model.facts, model.uncertain, model.constraints, *model.exactly_one]
     assert list(map(dump, found)) == [facts, uncertain, constraints, *groups]
-    assert model.partial == bool(uncertain)
+    assert model.partial == (not init.startswith("(and"))
 
 
 def holds(formula, true):

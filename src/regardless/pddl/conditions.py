@@ -72,10 +72,9 @@ class Conditions:
         head = source.tokens[at + 1]
         if head == "(":
             raise source.error(at, f"expected {what}, but found '(('; is an 'and' missing?")
-        symbol = self.vocabulary.predicates.get(head)
-        if symbol is not None and source.tokens[source.after[at] - 2] != ")":
-            return ""
-        return head
+        if head not in self.vocabulary.predicates or source.is_list(at + 2):
+            return head
+        return head if source.tokens[source.after[at] - 2] == ")" else ""
 
     def bind(self, items: list[int]) -> list[Variable]:
         """Opens a scope. The caller closes it, by putting back the one before."""

@@ -27,6 +27,7 @@ class Initial:
             for at in self.source.flattened(item, "and"):
                 self._entry(at)
         model = self.model
+        model.partial = bool(self.open or model.constraints)
         model.facts = list(self.true.values())
         model.uncertain = [atom for key, atom in self.open.items() if key not in self.true]
         model.constraints.extend(

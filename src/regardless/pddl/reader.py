@@ -42,8 +42,7 @@ def read_model(domain_source: Source, problem_source: Source) -> Model:
     model.problem_name = problem.name
     model.members = {kind: list(members) for kind, members in universe.members.items()}
     model.arities = {name: len(symbol.slots) for name, symbol in vocabulary.predicates.items()}
-    senses = any(schema.observes for schema in model.schemas)
-    model.partial = senses or bool(model.uncertain or model.constraints or model.exactly_one)
+    model.partial |= any(schema.observes for schema in model.schemas)
     model.warnings = warnings.lines()
     return model
 

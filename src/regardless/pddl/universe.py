@@ -31,7 +31,7 @@ def typed_list(source: Source, items: list[int]) -> list[Typed]:
         at = items[index]
         index += 1
         token = source.tokens[at]
-        if not token.startswith("-"):
+        if not token.startswith("-") or token[1:2].isdigit():
             waiting.append(at)
             continue
         types: tuple[str, ...] = (token[1:],)  # for `?x -place`

@@ -1,7 +1,7 @@
 ; A delivery robot in an office.
 ;
 ; Two things are out of its hands: its gripper may slip, and a door may turn out to be locked.
-; A slip can be retried, so the plan has a loop. A locked door cannot, so the plan has a way round.
+; A slip can be retried, so the plan has a loop. A locked door cannot, so the plan has a branch.
 (define (domain delivery)
   (:requirements :typing :negative-preconditions :non-deterministic)
   (:types place parcel)
@@ -9,6 +9,7 @@
     (at ?p - place)
     (lies ?x - parcel ?p - place)
     (holding ?x - parcel)
+    (staffed ?p - place)
     (corridor ?from ?to - place)
     (door ?from ?to - place)
     (open ?from ?to - place)
@@ -26,6 +27,12 @@
                        (not (open ?from ?to)) (not (locked ?from ?to)))
     :effect (oneof (open ?from ?to)
                    (locked ?from ?to)))
+
+  ; People are bothered only about a door that was found to be locked.
+  (:action ask-to-open
+    :parameters (?from ?to ?desk - place)
+    :precondition (and (at ?desk) (staffed ?desk) (locked ?from ?to))
+    :effect (and (open ?from ?to) (not (locked ?from ?to))))
 
   ; The empty outcome, (and), is a slip: nothing changes.
   (:action grasp

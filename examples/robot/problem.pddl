@@ -1,18 +1,17 @@
 ; Take a sample from the store to the lab.
 ;
 ;   store --- hall ==door== lab
-;              |             |
-;            lobby ------- annex
+;              |
+;            lobby (staffed)
 (define (problem sample-to-lab)
   (:domain delivery)
-  (:objects store hall lobby annex lab - place
+  (:objects store hall lobby lab - place
             sample - parcel)
   (:init
     (at store)
     (lies sample store)
+    (staffed lobby)
     (door hall lab)
     (corridor store hall) (corridor hall store)
-    (corridor hall lobby) (corridor lobby hall)
-    (corridor lobby annex) (corridor annex lobby)
-    (corridor annex lab) (corridor lab annex))
+    (corridor hall lobby) (corridor lobby hall))
   (:goal (lies sample lab)))

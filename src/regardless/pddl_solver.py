@@ -1,6 +1,7 @@
 """From a PDDL problem to a verified plan: ground, search, write the plan down, check it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from librt.vecs import vec
 
@@ -25,14 +26,15 @@ def solve_pddl(
 ) -> Plan:
     """A verified plan. Raises `NoPlan`, which is a proof, or `GaveUp`."""
     unfair = problem.action_names(unfair)
-    if optimal and guarantee != "strong":
-        raise BadProblem(
-            "a plan that may loop has no worst case to minimise: an optimal plan must be strong"
-        )
     if optimal and problem.model.has_rewards:
         raise BadProblem(
             "the task has rewards, which are ignored, so no plan can be called optimal"
         )
+    if optimal and guarantee != "strong":
+        # A plan that loops has no worst case, so any strong one is better.
+        with suppress(NoPlan):
+            return solve_pddl(problem, "strong", True, unfair, budget)
+        optimal = False
     space = open_space(problem, unfair, budget, guarantee)
     portfolio = Portfolio(space.dynamics, space.unfair_schemas)
     controller = portfolio.solve()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.agenda import goal_stages
@@ -11,19 +10,14 @@ from regardless.fond.controller import Controller, Step
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
-from regardless.fond.probe import price_of, probe
-from regardless.fond.search import GreedySearch, Visit
-from regardless.fond.shortening import shorten
+from regardless.fond.pricing import Pricing
+from regardless.fond.probe import probe
+from regardless.fond.search import GreedySearch, Style, Visit
+from regardless.fond.shortening import is_open, shorten
 
+PROBE_WORK: Final = 50_000
 FEW_ESTIMATES: Final = 20
 """How much a search gets in one turn, in relaxed explorations of the whole task."""
-
-
-@final
-class Style:
-    def __init__(self, stages: list[vec[i64]], is_cautious: bool) -> None:
-        self.stages = stages
-        self.is_cautious = is_cautious
 
 
 @final
@@ -36,9 +30,11 @@ class Pathfinder(PathSource):
         self.dead_ends = moves.dead_ends
         self.relaxation = moves.dead_ends.relaxation
         self.lookahead = Lookahead(moves, controller, self.relaxation.graph)
+        self.pricing = Pricing(moves, controller)
         self.estimate_work: i64 = self.relaxation.graph.size()
         # For each style, the best state of its last search that made no headway in a turn.
         self.stuck: dict[Style, Visit] = {}
+        self._paths: dict[int, Node] = {}
         self._styles: list[Style] = []
 
     def find(self, root: i64, landings: list[Step]) -> Node | None:
@@ -46,34 +42,48 @@ class Pathfinder(PathSource):
         self.pause()
         parent = landings[-1].state if landings else root
         while not (self.dead_ends.dead and self.dead_ends.check(root, parent)):
-            end = self._repair(root, landings) or self._search(root)
-            if end is None or self._is_safe(end):
+            end = self._resume(root) or self._repair(root, landings) or self._search(root)
+            if end is None:
+                break
+            if self._is_safe(end):
+                self._paths[root] = end
                 return end
         return None
+
+    def _resume(self, root: i64) -> Node | None:
+        """A path that was cut at its end may need just a step or two more."""
+        end = self._paths.pop(root, None)
+        if end is None or not is_open(end.path(), self.moves):
+            return None
+        if not self.controller.covers(self.moves.dynamics.state(end.state)):
+            end = probe(end, self.pricing, PROBE_WORK + self.estimate_work)
+        return end and self._polish(end)[0]
 
     def _repair(self, root: i64, landings: list[Step]) -> Node | None:
         if not landings:
             return None
-        best = probe(root, self.moves, self.controller, 50_000 + self.estimate_work)
-        best_price, loose = (1 << 30, 1) if best is None else self._price(best)
+        best = probe(Node(root, None, -1), self.pricing, PROBE_WORK + self.estimate_work)
+        best_price: i64 = 1 << 30
+        loose: i64 = 1
+        if best is not None:
+            best, loose = self.pricing.cheapen(best)
+            best_price = len(best.path()) + loose
         for step in landings:
             if loose == 0:
                 break
-            search = self._new_search(root, Style([step.when.literals[:]], False), False)
+            search = self._search_for(root, step)
             search.advance(FEW_ESTIMATES * self.estimate_work)
             if search.found is not None:
-                end = shorten(search.found, self.moves, self.controller)
-                price, loose = self._price(end)
-                if price < best_price:
-                    best, best_price = end, price
+                end, loose = self._polish(search.found)
+                if len(end.path()) + loose < best_price:
+                    best, best_price = end, len(end.path()) + loose
         return best
 
-    def _price(self, end: Node) -> tuple[int, int]:
-        return price_of(end, self.moves, self.controller)
+    def _polish(self, end: Node) -> tuple[Node, i64]:
+        return self.pricing.cheapen(shorten(end, self.moves, self.controller))
 
-    def _new_search(self, root: i64, style: Style, is_final: bool) -> GreedySearch:
-        relaxation, lookahead = self.relaxation, self.lookahead
-        return GreedySearch(root, style.stages, is_final, style.is_cautious, relaxation, lookahead)
+    def _search_for(self, root: i64, step: Step) -> GreedySearch:
+        return GreedySearch(root, Style([step.when.literals[:]], False), self.lookahead)
 
     def _list_styles(self) -> list[Style]:
         stages = goal_stages(self.relaxation)
@@ -81,7 +91,9 @@ class Pathfinder(PathSource):
         agendas = [stages, [goal]] if len(stages) > 1 else [stages]
         if len(goal) > len(stages):
             agendas.append([goal[: count + 1] for count in range(len(goal))])
-        return [Style(each, False) for each in agendas] + [Style(stages, True)]
+        styles = [Style(each, True) for each in [stages, *agendas, stages]]
+        styles[1].is_hasty = styles[-1].is_cautious = True
+        return styles
 
     def _search(self, root: i64) -> Node | None:
         """Styles of search take turns. The one that last succeeded goes first, and gets most."""
@@ -93,7 +105,7 @@ class Pathfinder(PathSource):
                 if style.is_cautious and not self.dead_ends.clauses:
                     continue
                 if position not in searches:
-                    searches[position] = self._new_search(root, style, True)
+                    searches[position] = GreedySearch(root, style, self.lookahead)
                 search = searches[position]
                 best = search.best
                 search.advance(turn if position else 2 * turn)
@@ -103,7 +115,7 @@ class Pathfinder(PathSource):
                     self.pause()
                 if search.found is not None:
                     styles.insert(0, styles.pop(position))
-                    return shorten(search.found, self.moves, self.controller)
+                    return self._polish(search.found)[0]
                 if best is not None:
                     self.stuck[style] = best
                 if search.is_exhausted():

@@ -28,8 +28,6 @@ class Relaxation:
         self.costs = vec[i64]()
         self.supporters = vec[i64]()
         self.counters = vec[i64]()
-        # Whether to go a long way round the actions that have been seen to lead to dead ends.
-        self.is_cautious = False
         # The relaxed plan: literals to achieve, each after what it needs, and the action for each.
         self.wishes = vec[i64]()
         self.means = vec[i64]()
@@ -40,12 +38,15 @@ class Relaxation:
         operators = range(len(graph.needs))
         self.unconditional = vec[i64]([op for op in operators if len(graph.needs[op]) == 0])
 
-    def estimate(self, state: vec[i64], goals: vec[i64]) -> i64:
+    def estimate(self, state: vec[i64], goals: vec[i64], is_cautious: bool = False) -> i64:
         """The number of actions in a relaxed plan, or UNREACHED."""
-        return self._extract(goals) if self.explore(state, goals) else UNREACHED
+        return self._extract(goals) if self.explore(state, goals, is_cautious) else UNREACHED
 
-    def explore(self, state: vec[i64], goals: vec[i64]) -> bool:
-        """Fill `costs` until the goals are reached, and say whether they all are."""
+    def explore(self, state: vec[i64], goals: vec[i64], is_cautious: bool = False) -> bool:
+        """Fill `costs` until the goals are reached, and say whether they all are.
+
+        Caution goes a long way round the actions that have been seen to lead to dead ends.
+        """
         graph = self.graph
         while len(self._marks) < len(graph.users):
             self._marks = append(self._marks, 0)
@@ -58,7 +59,7 @@ class Relaxation:
             if holds(state, fact):
                 costs[fact] = 0
         self.counters = counters = graph.counters[:]
-        if self.is_cautious:
+        if is_cautious:
             for action in graph.guarded:
                 counters[action] += CAUTION << COUNT_BITS
         queue = self._queue

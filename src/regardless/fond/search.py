@@ -1,10 +1,9 @@
 """Greedy best-first search for one path to the controller, as if outcomes could be chosen.
 
 Actions wait in two queues that take turns (Richter and Helmert 2009): those of the relaxed plan,
-and all of them. States that show a literal at a lower estimate than ever before go first, which
-gets the search off plateaus (Katz and others 2017). Goals may come in stages, and the estimate is
-then to the end of the present stage. No state is dropped unless it is lost, so running dry is a
-proof that the root is.
+and all of them. Novel states go first, which gets the search off plateaus. Goals may come in
+stages, and the estimate is then to the end of the present stage. No state is dropped unless it is
+lost, so running dry is a proof that the root is.
 """
 
 from typing import Final, final
@@ -15,60 +14,73 @@ from mypy_extensions import i64
 from regardless.core.heap import Heap
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Node
-from regardless.fond.relaxation import UNREACHED, Relaxation
-from regardless.ground.bits import all_hold, bit, lowest_bit
+from regardless.fond.novelty import NEW_LITERAL, STALE, Novelty
+from regardless.fond.relaxation import UNREACHED
+from regardless.ground.bits import all_hold, changes
 
 LOOK_AHEAD: Final = -1
 ANY_ACTION: Final = -2
 STAGE_WEIGHT: Final = 1 << 20
-STALE_WEIGHT: Final = 1 << 40
+NOVELTY_WEIGHT: Final = 1 << 40
 BOOST: Final = 100
+CAREFUL_WORK: Final = 2_000_000
+"""A search that does not look ahead finds shorter paths, and is used where it costs under this."""
+
+
+@final
+class Style:
+    """What a search aims at, and how.
+
+    is_final: the stages end in the task's goal, so a state that cannot reach one is dead.
+    is_cautious: keep clear of actions that have led to dead ends.
+    is_hasty: estimate only the states that have a new literal; the rest inherit their parent's.
+    """
+
+    def __init__(self, stages: list[vec[i64]], is_final: bool) -> None:
+        self.stages = stages
+        self.is_final = is_final
+        self.is_cautious = False
+        self.is_hasty = False
 
 
 @final
 class Visit:
-    def __init__(self, node: Node, stage: i64, score: i64, relaxation: Relaxation) -> None:
+    def __init__(
+        self, node: Node, stage: i64, score: i64, wishes: vec[i64], means: vec[i64]
+    ) -> None:
         self.node = node
         self.stage = stage
         self.score = score
-        self.key = 0.0
-        self.wishes = relaxation.wishes
-        self.means = relaxation.means
-        self.actions = vec[i64]()
-        self.tried: i64 = 0
+        self.wishes = wishes
+        self.means = means
+        self.is_listed = False
 
 
 @final
 class GreedySearch:
-    """If `is_final`, the stages are the task's goal, and a state that cannot reach one is dead."""
-
-    def __init__(
-        self,
-        root: i64,
-        stages: list[vec[i64]],
-        is_final: bool,
-        is_cautious: bool,
-        relaxation: Relaxation,
-        lookahead: Lookahead,
-    ) -> None:
-        self.stages = stages
-        self.is_final = is_final
-        self.is_cautious = is_cautious
-        self.best: Visit | None = None
-        self.relaxation = relaxation
+    def __init__(self, root: i64, style: Style, lookahead: Lookahead) -> None:
+        self.style = style
         self.lookahead = lookahead
         self.moves = lookahead.moves
-        self.dynamics = relaxation.dynamics
+        self.dynamics = self.moves.dynamics
+        self.relaxation = self.moves.dead_ends.relaxation
         self.found: Node | None = None
+        self.best: Visit | None = None
+        # Of the states whose actions have been queued.
         self.scores: dict[int, int] = {}
-        self._visits: list[Visit] = []
-        self._entry_actions: list[int] = []
+        self._estimates: dict[int, Visit] = {}
+        self._entries: list[tuple[Visit, i64, i64]] = []
         self._preferred = Heap()
         self._others = Heap()
         self._credit: i64 = 0
-        self._lowest = vec[i64]([STALE_WEIGHT] * relaxation.graph.literal_count)
+        self._seen = Novelty(self.relaxation.graph.literal_count)
+        self._promised = Novelty(self.relaxation.graph.literal_count)
+        self._is_wished = vec[bool]([False] * self.relaxation.graph.literal_count)
+        self._careful_until: i64 = 0
         visit = self._estimate(Node(root, None, -1), 0)
         if visit is not None:
+            if len(style.stages) * len(visit.means) * self.relaxation.graph.size() < CAREFUL_WORK:
+                self._careful_until = self.dynamics.budget.work + CAREFUL_WORK
             self._enqueue(visit)
 
     def is_exhausted(self) -> bool:
@@ -78,125 +90,141 @@ class GreedySearch:
         budget = self.dynamics.budget
         deadline = budget.work + work
         while self.found is None and self._others.size and budget.work < deadline:
-            if self._preferred.size and self._credit >= 0:
-                self._credit -= 1
-                entry = self._preferred.pop()
-            else:
-                self._credit = 0
-                entry = self._others.pop()
-            budget.spend(50)
-            visit = self._visits[entry]
-            action: i64 = self._entry_actions[entry]
+            began = budget.work
+            is_preferred = self._preferred.size > 0 and self._credit >= 0
+            queue = self._preferred if is_preferred else self._others
+            visit, action, novelty = self._entries[queue.pop()]
+            budget.spend(200)
             if action == LOOK_AHEAD:
                 self._look_ahead(visit)
-            elif action != ANY_ACTION:
-                self._expand(visit, action)
+            elif action == ANY_ACTION:
+                self._list_actions(visit)
             else:
-                if visit.tried == 0:
-                    visit.actions = self.dynamics.applicable(self.dynamics.state(visit.node.state))
-                visit.tried += 1
-                if visit.tried < len(visit.actions):
-                    self._others.push(visit.key, entry)
-                if visit.tried <= len(visit.actions):
-                    self._expand(visit, visit.actions[visit.tried - 1])
+                is_blind = self.style.is_hasty and not is_preferred and novelty != NEW_LITERAL
+                self._expand(visit, action, is_blind)
+            spent = budget.work - began
+            self._credit = self._credit - spent if is_preferred else min(0, self._credit + spent)
+
+    def _list_actions(self, visit: Visit) -> None:
+        """Queue every action. Those that promise nothing new wait, without costing an estimate."""
+        if visit.is_listed:
+            return
+        visit.is_listed = True
+        dynamics = self.dynamics
+        before = dynamics.state(visit.node.state)
+        self._mark_wishes(visit, True)
+        for action in dynamics.applicable(before):
+            novelty: i64 = STALE
+            helps = False
+            dynamics.first_outcome(before, action)
+            while True:
+                after = dynamics.result()
+                changed = changes(before, after)
+                novelty = min(novelty, self._promised.judge(changed, after, visit.score))
+                for literal in changed:
+                    helps = helps or self._is_wished[literal]
+                if not dynamics.next_outcome():
+                    break
+            dynamics.budget.spend(100 + 6 * len(before))
+            self._push(self._others, visit, action, novelty)
+            if helps and novelty != STALE:
+                self._push(self._preferred, visit, action, novelty)
+        self._mark_wishes(visit, False)
+
+    def _mark_wishes(self, visit: Visit, value: bool) -> None:
+        for literal in visit.wishes:
+            self._is_wished[literal] = value
 
     def _look_ahead(self, visit: Visit) -> None:
-        goals = self.stages[visit.stage]
+        goals = self.style.stages[visit.stage]
         node = self.lookahead.follow(visit.node, visit.wishes, visit.means, goals)
-        if node.state not in self.scores and not self._arrives(node):
+        if self._is_covered(node.state):
+            self.found = node
+        elif node.state not in self.scores:
             following = self._estimate(node, visit.stage)
             if following is not None:
                 self._enqueue(following)
 
-    def _expand(self, visit: Visit, action: i64) -> None:
+    def _expand(self, visit: Visit, action: i64, is_blind: bool) -> None:
+        """Go on from every outcome of a fair action, and from the worst of an unfair one."""
         parent = visit.node
         moves = self.moves
-        is_unfair = moves.is_unfair(action)
         worst_seen: i64 = -1
         arrival: Node | None = None
         children: list[Visit] = []
         for state in moves.outcomes(parent.state, action):
+            node = Node(state, parent, action)
             if state in self.scores:
                 worst_seen = max(worst_seen, self.scores[state])
-            elif state not in moves.blocked:
-                node = Node(state, parent, action)
-                if self.lookahead.controller.covers(self.dynamics.state(state)):
-                    arrival = node
-                    continue
-                child = self._estimate(node, visit.stage)
-                if child is not None:
-                    children.append(child)
-                elif self.is_final:
-                    moves.outcomes(parent.state, action)  # learns from the dead end
-                    return
-        if not is_unfair:
+            elif state in moves.blocked:
+                continue
+            elif self._is_covered(state):
+                arrival = node
+            elif is_blind:
+                children.append(Visit(node, visit.stage, visit.score, vec[i64](), vec[i64]()))
+            elif (child := self._estimate(node, visit.stage)) is not None:
+                children.append(child)
+            elif self.style.is_final:
+                moves.outcomes(parent.state, action)  # learns from the dead end
+                return
+        if not moves.is_unfair(action):
             self.found = arrival
-            for child in children:
-                self._enqueue(child)
+            for each in children:
+                self._enqueue(each)
         elif children and (worst := max(children, key=_score)).score > worst_seen:
             self._enqueue(worst)
         elif worst_seen < 0:
             self.found = arrival
 
-    def _arrives(self, node: Node) -> bool:
-        if self.lookahead.controller.covers(self.dynamics.state(node.state)):
-            self.found = node
-        return self.found is not None
+    def _is_covered(self, state: i64) -> bool:
+        return self.lookahead.controller.covers(self.dynamics.state(state))
 
     def _estimate(self, node: Node, stage: i64) -> Visit | None:
         state = self.dynamics.state(node.state)
-        while stage + 1 < len(self.stages) and all_hold(state, self.stages[stage]):
+        stages = self.style.stages
+        while stage + 1 < len(stages) and all_hold(state, stages[stage]):
             stage += 1
-        self.relaxation.is_cautious = self.is_cautious
-        estimate = self.relaxation.estimate(state, self.stages[stage])
+        known = self._estimates.get(node.state)
+        if known is not None and known.stage == stage:
+            return Visit(node, stage, known.score, known.wishes, known.means)
+        relaxation = self.relaxation
+        estimate = relaxation.estimate(state, stages[stage], self.style.is_cautious)
         if estimate == UNREACHED:
-            if self.is_final:
+            if self.style.is_final:
                 parent = node.parent or node
-                self.moves.dead_ends.learn_from_exploration(
-                    node.state, parent.state, self.stages[stage]
-                )
+                self.moves.dead_ends.learn_from_exploration(node.state, parent.state, stages[stage])
             return None
-        score = (len(self.stages) - stage) * STAGE_WEIGHT + estimate
-        return Visit(node, stage, score, self.relaxation)
+        score = (len(stages) - stage) * STAGE_WEIGHT + estimate
+        visit = Visit(node, stage, score, relaxation.wishes, relaxation.means)
+        self._estimates[node.state] = visit
+        return visit
 
     def _enqueue(self, visit: Visit) -> None:
         self.scores[visit.node.state] = visit.score
         if self.best is None or visit.score < self.best.score:
             self.best = visit
-            self._credit += BOOST
+            self._credit = max(0, self._credit) + BOOST * self.relaxation.graph.size()
         state = self.dynamics.state(visit.node.state)
-        visit.key = float(visit.score + (0 if self._is_novel(visit) else STALE_WEIGHT))
-        self._push(self._others, visit, ANY_ACTION)
-        if len(visit.means) > 1:
-            self._push(self._preferred, visit, LOOK_AHEAD)
+        parent = visit.node.parent
+        novelty: i64 = NEW_LITERAL
+        if parent is not None:
+            novelty = self._seen.judge(
+                changes(self.dynamics.state(parent.state), state), state, visit.score
+            )
+        self._push(self._others, visit, ANY_ACTION, novelty)
+        if len(visit.means) > 1 and self.dynamics.budget.work > self._careful_until:
+            self._push(self._preferred, visit, LOOK_AHEAD, novelty)
         last: i64 = -1
         for action in visit.means:
             if action != last and all_hold(state, self.dynamics.task.actions[action].precondition):
-                self._push(self._preferred, visit, action)
+                self._push(self._preferred, visit, action, novelty)
             last = action
+        if len(visit.means):
+            self._push(self._preferred, visit, ANY_ACTION, novelty)
 
-    def _push(self, queue: Heap, visit: Visit, action: i64) -> None:
-        queue.push(visit.key, len(self._visits))
-        self._visits.append(visit)
-        self._entry_actions.append(action)
-
-    def _is_novel(self, visit: Visit) -> bool:
-        parent = visit.node.parent
-        if parent is None:
-            return True
-        before = self.dynamics.state(parent.state)
-        after = self.dynamics.state(visit.node.state)
-        is_novel = False
-        for index in range(len(after)):
-            changed = before[index] ^ after[index]
-            while changed:
-                position = lowest_bit(changed)
-                changed ^= bit(position)
-                literal = 2 * (64 * index + position) + ((before[index] >> position) & 1)
-                if visit.score < self._lowest[literal]:
-                    self._lowest[literal] = visit.score
-                    is_novel = True
-        return is_novel
+    def _push(self, queue: Heap, visit: Visit, action: i64, novelty: i64) -> None:
+        queue.push(float(novelty * NOVELTY_WEIGHT + visit.score), len(self._entries))
+        self._entries.append((visit, action, novelty))
 
 
 def _score(visit: Visit) -> int:

@@ -32,7 +32,7 @@ def shorten(end: Node, moves: Moves, controller: Controller) -> Node:
         node = Node(dynamics.successor(), node, actions[position])
         position += 1
     shorter = _without_loops(node.path())
-    return shorter[-1] if _is_open(shorter, moves) else path[-1]
+    return shorter[-1] if is_open(shorter, moves) else path[-1]
 
 
 def _without_loops(path: list[Node]) -> list[Node]:
@@ -85,7 +85,7 @@ def _replay(
     return kept if controller.covers(state) else None
 
 
-def _is_open(path: list[Node], moves: Moves) -> bool:
+def is_open(path: list[Node], moves: Moves) -> bool:
     for index in range(1, len(path)):
         node = path[index]
         if node.state in moves.blocked:

@@ -1,6 +1,6 @@
 """States as bit sets: one bit for each atom, derived ones included, in signed 64-bit words."""
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 
@@ -33,6 +33,19 @@ def assign(state: vec[i64], literal: i64) -> None:
         state[literal >> 7] &= ~bit(literal >> 1)
     else:
         state[literal >> 7] |= bit(literal >> 1)
+
+
+def changes(before: vec[i64], after: vec[i64]) -> vec[i64]:
+    """The literals that hold after, and did not before."""
+    literals = vec[i64]()
+    for index in range(len(after)):
+        changed = before[index] ^ after[index]
+        while changed:
+            position = lowest_bit(changed)
+            changed ^= bit(position)
+            literal = 2 * (64 * index + position) + ((before[index] >> position) & 1)
+            literals = append(literals, literal)
+    return literals
 
 
 def lowest_bit(word: i64) -> i64:

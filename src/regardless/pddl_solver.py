@@ -11,14 +11,12 @@ from regardless.errors import BadProblem, InvalidPlan, NoPlan
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.extraction import extract
 from regardless.fond.following import follow
-from regardless.fond.optimal import cheapest
 from regardless.fond.portfolio import Portfolio
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.grounder import ground
 from regardless.pddl_problem import PddlProblem
 from regardless.plan.model import Guarantee, Plan
 from regardless.spaces.task import TaskSpace
-from regardless.verify.pddl import verify_plan
 
 
 def solve_pddl(
@@ -30,18 +28,48 @@ def solve_pddl(
         raise BadProblem(
             "the task has rewards, which are ignored, so no plan can be called optimal"
         )
+    if optimal and problem.model.has_rewards:
+        raise BadProblem(
+            "the task has rewards, which are ignored, so no plan can be called optimal"
+        )
     if optimal and guarantee != "strong":
         # A plan that loops has no worst case, so any strong one is better.
         with suppress(NoPlan):
             return solve_pddl(problem, "strong", True, unfair, budget)
         optimal = False
-    space = open_space(problem, unfair, budget, guarantee)
+    task = None
+    try:
+        if problem.partial:
+            from regardless.belief.planner import plan_partial
+
+            plan = plan_partial(problem.model, guarantee, optimal, unfair, budget)
+            return _verified(problem, plan, guarantee, unfair, budget)
+        space = open_space(problem, unfair, budget, guarantee)
+        task = space.dynamics.task
+        return _solve_space(problem, space, guarantee, optimal, unfair)
+    except NoPlan as proof:
+        from regardless.explanation.brief import add_cause
+
+        add_cause(proof, problem, task, guarantee, unfair, budget)
+        raise
+
+
+def _solve_space(
+    problem: PddlProblem,
+    space: TaskSpace,
+    guarantee: Guarantee,
+    optimal: bool,
+    unfair: tuple[str, ...],
+) -> Plan:
+    budget = space.budget
     portfolio = Portfolio(space.dynamics, space.unfair_schemas)
     controller = portfolio.solve()
     if controller is None:
         raise NoPlan(f"No {guarantee} plan exists.", budget.stats())
     plan = _verified(problem, extract(controller), guarantee, unfair, budget)
     if optimal:
+        from regardless.fond.optimal import cheapest
+
         budget.phase = "searching for a cheaper plan"
         controller = cheapest(portfolio.dead_ends, space.unfair_schemas, plan.cost)
         if controller is not None:
@@ -59,6 +87,8 @@ def open_space(
     """The problem's states, for any search. For a strong plan every action counts as unfair."""
     if problem.partial:
         raise BadProblem("this search needs a fully observable task; `solve` takes the others")
+    if problem.model.uncertain:
+        raise BadProblem("an uncertain :init needs partial observability")
     names = problem.action_names(unfair)
     task = ground(problem.model, budget)
     budget.phase = "searching"
@@ -87,7 +117,14 @@ def _verified(
     plan.guarantee = guarantee
     plan.unfair = unfair
     try:
-        verify_plan(problem.model, plan, budget)
+        if problem.partial:
+            from regardless.verify.partial import verify_partial
+
+            verify_partial(problem.model, plan, budget)
+        else:
+            from regardless.verify.pddl import verify_plan
+
+            verify_plan(problem.model, plan, budget)
     except InvalidPlan as fault:
         raise AssertionError(f"the planner's own plan failed verification: {fault}") from fault
     plan.stats = budget.stats()

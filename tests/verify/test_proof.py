@@ -9,6 +9,7 @@ from regardless.verify.cases import Unproved
 from regardless.verify.controller import Controller
 from regardless.verify.instance import Instance
 from regardless.verify.proof import Proof
+from regardless.verify.starts import Starts
 
 
 def task(actions, init, goal, size=0):
@@ -133,3 +134,24 @@ def test_a_plan_without_loops_becomes_strong_and_is_put_in_order():
     checked = rg.verify(task(actions, "", "(g)"), steps)
     assert (checked.guarantee, checked.worst_case) == ("strong", 2)
     assert [step.action for step in checked.steps] == ["(mend)", "(try)"]
+
+
+def test_an_agent_that_sees_an_uncertain_start_needs_a_plan_for_each():
+    problem = task(FINISH + "(:action a :effect (not (q)))", "(p) (unknown (q))", "(g)")
+    problem.model.partial = False
+    with pytest.raises(rg.InvalidPlan, match="needs") as failure:
+        rg.verify(problem, plan(("(finish)", [], STOP)))
+    assert failure.value.run[0] == "start: (q)"
+    steps = plan(("(finish)", ["(not (q))"], STOP), ("(a)", [], [([], 0)]))
+    steps.entry = (Branch(("(not (q))",), 0), Branch((), 1))
+    assert prove(problem, steps).firsts == {0, 1}
+    assert rg.verify(problem, steps).worst_case == 2
+
+
+def test_starts_are_numbered_without_being_listed():
+    instance = Instance(task("", "(oneof (p) (q) (r)) (or (g) (p))", "(g)").model, Budget())
+    starts = Starts(instance)
+    found = [sorted(instance.names[a] for a in starts.nth(n)) for n in range(starts.count())]
+    assert sorted(found) == [["(g)", "(p)"], ["(g)", "(q)"], ["(g)", "(r)"], ["(p)"]]
+    unknown = " ".join(f"(unknown (u o{n}))" for n in range(90))
+    assert Starts(Instance(task("", unknown, "(g)", 90).model, Budget())).count() == 2**90

@@ -93,3 +93,21 @@ def test_the_user_picks_the_outcomes(typed, ending, tmp_path, capsys, monkeypatc
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
     assert main([*saved(tmp_path), "--interactive"]) == 0
     assert capsys.readouterr().out.strip().endswith(ending)
+
+
+def test_a_partly_hidden_task_is_run_from_its_true_starts():
+    problem = rg.parse_pddl(
+        """(define (domain d) (:predicates (ill) (well))
+          (:action test :observe (ill))
+          (:action treat :precondition (ill) :effect (not (ill)))
+          (:action leave :precondition (not (ill)) :effect (well)))""",
+        "(define (problem p) (:domain d) (:init (unknown (ill))) (:goal (well)))",
+    )
+    plan = rg.solve(problem)
+    found = rg.simulate(problem, plan)
+    assert set(found.lengths) == {2, 3} and found.worst.start == "(ill)"
+    assert found.worst.events[0] == ("(test)", "no change, sees (ill)")
+    for seen, action in ({"(ill)"}, "(treat)"), (set(), "(leave)"):
+        run = plan.start()
+        run.observe(seen)
+        assert run.action == action

@@ -47,11 +47,15 @@ def task_causes(
     budget: Budget,
     is_brief: bool,
 ) -> Iterator[Explanation]:
+    untrusted = [schema.name for schema in model.schemas] if guarantee == "strong" else unfair
     if model.partial:
         from regardless.explanation.task_worlds import hidden_task_causes
 
         yield from hidden_task_causes(model, guarantee, unfair, budget, is_brief)
+    elif model.uncertain:
+        from regardless.explanation.task_worlds import seen_start_causes
+
+        yield from seen_start_causes(model, untrusted, budget, is_brief)
     else:
-        task = task or ground(model, budget)
-        game = TaskGame(model, task, task.schemas if guarantee == "strong" else unfair, budget)
-        yield from causes(game, guarantee == "strong" or bool(unfair), is_brief)
+        game = TaskGame(model, task or ground(model, budget), untrusted, budget)
+        yield from causes(game, bool(untrusted), is_brief)

@@ -1,14 +1,15 @@
 """The possible worlds of a partially observable PDDL task."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from functools import cached_property
 from typing import Any
 
-from regardless.belief.planner import plan_partial  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+from regardless.belief.planner import plan_partial
 from regardless.core.budget import Budget
 from regardless.errors import NoPlan
 from regardless.explanation.blockers import blocked_goal
+from regardless.explanation.causes import causes
 from regardless.explanation.effort import fewest
 from regardless.explanation.game import Game
 from regardless.explanation.hidden import Worlds, hidden_causes
@@ -19,8 +20,8 @@ from regardless.ground.grounder import ground
 from regardless.pddl.model import Atom, Model, Not
 from regardless.plan.model import Guarantee, Plan
 from regardless.verify.instance import Instance, atom_name
-from regardless.verify.partial import verify_partial  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
-from regardless.verify.starts import Starts  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+from regardless.verify.partial import verify_partial
+from regardless.verify.starts import Starts
 from regardless.verify.terms import GroundAction
 from regardless.verify.world import START, State, World
 
@@ -39,6 +40,21 @@ def hidden_task_causes(
         yield from hidden_causes(worlds, guarantee == "strong" or bool(unfair), is_brief)
 
 
+def seen_start_causes(
+    model: Model, untrusted: Collection[str], budget: Budget, is_brief: bool
+) -> Iterator[Explanation]:
+    """For an agent that sees everything, the start included: the first start that has no plan."""
+    worlds = TaskWorlds(model, "strong-cyclic", (), budget)
+    starts = Starts(worlds.instance)
+    for start in map(starts.nth, range(starts.count())):
+        game = worlds.game(start, untrusted)
+        if not game.wins(game.start, True):
+            prefix = f"It may start with {worlds.describe([start])[0]}. "
+            for draft in causes(game, bool(untrusted), is_brief):
+                yield draft._replace(summary=prefix + draft.summary)
+            return
+
+
 class TaskWorlds(Worlds):
     def __init__(
         self, model: Model, guarantee: Guarantee, unfair: tuple[str, ...], budget: Budget
@@ -55,9 +71,11 @@ class TaskWorlds(Worlds):
     def _solve(self, model: Model) -> Plan | None:
         self.budget.spend(100_000)
         try:
-            return plan_partial(model, "strong-cyclic", False, (), self.budget)  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+            plan = plan_partial(model, "strong-cyclic", False, (), self.budget)
         except NoPlan:
             return None
+        verify_partial(model, plan, self.budget)
+        return plan
 
     def solve(self, worlds: list[State] | None) -> Plan | None:
         return self._solve(self._variant(worlds))
@@ -93,10 +111,10 @@ class TaskWorlds(Worlds):
 
         return freeing(fewest(model.uncertain, lambda free: not self._solve(freeing(free))))
 
-    def game(self, world: State) -> Game:
+    def game(self, world: State, untrusted: Collection[str] = ()) -> Game:
         model = self._variant([world])
         model.partial = False
-        return TaskGame(model, ground(model, self.budget), (), self.budget)
+        return TaskGame(model, ground(model, self.budget), untrusted, self.budget)
 
     @cached_property
     def _actions(self) -> list[GroundAction]:

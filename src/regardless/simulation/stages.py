@@ -93,7 +93,7 @@ class PddlStage:
         self.is_partial = problem.partial
         self.start_count = 1
         if problem.model.uncertain:
-            from regardless.verify.starts import Starts  # type: ignore[import-not-found, no-any-return, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+            from regardless.verify.starts import Starts
 
             self.starts = Starts(self.instance)
             self.start_count = self.starts.count()

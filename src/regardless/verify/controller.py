@@ -6,8 +6,12 @@ from regardless.errors import BadProblem
 from regardless.plan.model import Branch, Plan
 from regardless.verify.instance import Instance
 from regardless.verify.terms import Condition
+from regardless.verify.world import START, State
 
 STOP: Final = -1
+
+MOST_STATES: Final = 1_000_000
+"""The most that are listed one by one, if the user sets no limit."""
 
 
 @final
@@ -41,6 +45,20 @@ class Controller:
         self.is_policy = all(step.when is not None for step in plan.steps)
         self.is_unfair = [action.schema in unfair for action in self.actions]
         self.claims_strong = plan.guarantee == "strong"
+
+    def starts(self) -> list[State]:
+        """For an agent that sees which start it is in."""
+        if not self.instance.model.uncertain:
+            return [START]
+        from regardless.symbolic.diagrams import no_start
+        from regardless.verify.starts import Starts
+
+        starts = Starts(self.instance)
+        if starts.count() == 0:
+            raise no_start()
+        if starts.count() > MOST_STATES:
+            raise self.instance.budget.give_up("states", f"the limit of {MOST_STATES:,} starts")
+        return [starts.nth(index) for index in range(starts.count())]
 
     def needs(self, target: int) -> Condition:
         """What must hold on going to this target."""

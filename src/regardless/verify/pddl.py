@@ -3,7 +3,7 @@
 from math import inf
 
 from regardless.core.budget import Budget
-from regardless.errors import BadProblem, GaveUp
+from regardless.errors import GaveUp
 from regardless.pddl.model import Model
 from regardless.plan.model import Branch, Plan, Step
 from regardless.verify.cases import Unproved
@@ -21,8 +21,6 @@ def verify_plan(model: Model, plan: Plan, budget: Budget) -> None:
     The guarantee and the unfair actions that the plan comes with are claims that must hold. A
     plan that claims less but has no loop becomes strong, with its steps in a strong plan's order.
     """
-    if model.uncertain:
-        raise BadProblem("full observability needs a certain start, and :init is uncertain")
     budget.phase = "verifying"
     controller = Controller(Instance(model, budget), plan)
     try:
@@ -41,8 +39,8 @@ def _record_proof(proof: Proof, plan: Plan) -> None:
     for step, branches in enumerate(proof.branches):
         successors.append([controller.forks[step].targets[branch] + 1 for branch in branches])
     steps = list(range(STOP, len(proof.branches)))
-    start = controller.entry.targets[proof.first] + 1
-    order = _record(controller, plan, steps, successors, [[]] + proof.costs, start)
+    starts = [target + 1 for target in proof.firsts]
+    order = _record(controller, plan, steps, successors, [[]] + proof.costs, starts)
     if plan.guarantee == "strong" and not controller.claims_strong:
         forks = controller.forks
         if any(target >= step for step in steps[1:] for target in forks[step].targets):
@@ -59,7 +57,7 @@ def _verify_by_runs(controller: Controller, plan: Plan, failure: Unproved) -> No
     except GaveUp as limit:
         message = f"{limit}. No failing run was found, but the plan is unproved: {failure}"
         raise GaveUp(message, limit.limit, limit.stats) from None
-    _record(controller, plan, runs.steps, runs.successors, runs.costs, min(1, len(runs.steps) - 1))
+    _record(controller, plan, runs.steps, runs.successors, runs.costs, runs.starts)
     retried = _retried(controller, policy.steps, policy.successors)
     if retried and plan.guarantee == "strong":
         _record_loops(plan, retried)
@@ -71,7 +69,7 @@ def _record(
     steps: list[int],
     successors: list[list[int]],
     costs: list[list[float]],
-    start: int,
+    starts: list[int],
 ) -> list[int]:
     """Read the guarantee off a graph whose nodes stand for `steps`. Returns its loop-free part."""
     order = finishing_order(successors, [True] * len(steps), controller.instance.budget)
@@ -80,8 +78,9 @@ def _record(
     else:
         ones = [[1.0] * len(targets) for targets in successors]
         plan.guarantee, plan.trusted = "strong", ()
-        plan.worst_case = int(longest(successors, ones, order)[start])
-        cost = longest(successors, costs, order)[start]
+        lengths, totals = longest(successors, ones, order), longest(successors, costs, order)
+        plan.worst_case = int(max([lengths[start] for start in starts]))
+        cost = max([totals[start] for start in starts])
         plan.cost = int(cost) if cost.is_integer() else cost
     return order
 

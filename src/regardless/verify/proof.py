@@ -13,7 +13,7 @@ from regardless.verify.controller import STOP, Controller
 from regardless.verify.terms import ALWAYS, Change, Condition
 from regardless.verify.twins import Twins
 from regardless.verify.valuation import FALSE, TRUE, UNKNOWN, Valuation
-from regardless.verify.world import START, World
+from regardless.verify.world import State, World
 
 
 @final
@@ -33,14 +33,10 @@ class Proof:
         self.is_possible = False
         self.open_variable = 0
         self.highest_cost = 0.0
-        world = World(instance)
-        self.first = world.first_match(controller.entry.tests, START)
         if not controller.is_policy:
             raise Unproved("a step has no `when`")
-        if self.first < 0:
-            raise Unproved("no branch of `start` is taken")
-        if not world.holds(controller.needs(controller.entry.targets[self.first]), START):
-            raise Unproved("the start does not match its first step")
+        world = World(instance)
+        self.firsts = {self._enter(world, state) for state in controller.starts()}
         for step in range(len(controller.actions)):
             self.branches.append([])
             self.costs.append([])
@@ -48,6 +44,13 @@ class Proof:
                 self._prove(step)
             except Unproved as failure:
                 raise Unproved(f"at step {step}, {failure}", step) from None
+
+    def _enter(self, world: World, state: State) -> int:
+        entry = self.controller.entry
+        branch = world.first_match(entry.tests, state)
+        if branch < 0 or not world.holds(self.controller.needs(entry.targets[branch]), state):
+            raise Unproved("`start` does not lead to a step whose `when` holds")
+        return entry.targets[branch]
 
     def _prove(self, step: int) -> None:
         controller, cases = self.controller, self.cases

@@ -7,12 +7,9 @@ the deep ones. Nodes that are not expanded yet count as winning, so any fault fo
 from typing import Final, final
 
 from regardless.errors import InvalidPlan
-from regardless.verify.controller import STOP, Controller, Fork
+from regardless.verify.controller import MOST_STATES, STOP, Controller, Fork
 from regardless.verify.graph import finishing_order
 from regardless.verify.world import START, State, World
-
-MOST_NODES: Final = 1_000_000
-"""The limit on states, if the user sets none."""
 
 SPREAD: Final = 2000
 """Nodes expanded breadth-first between two dives."""
@@ -20,7 +17,7 @@ SPREAD: Final = 2000
 
 @final
 class Runs:
-    """The graph of steps and states that the plan meets. Node 0 is the end, and 1 the start."""
+    """The graph of steps and states that the plan meets. Node 0 is the end."""
 
     def __init__(self, controller: Controller, as_policy: bool, suspect: int) -> None:
         self.controller = controller
@@ -34,11 +31,13 @@ class Runs:
         self.successors: list[list[int]] = [[]]
         self.costs: list[list[float]] = [[]]
         self.distances = self._distances_to(suspect)
+        self.starts: list[int] = []
         self.seed = 1
 
     def explore(self) -> None:
         """Raises InvalidPlan with a failing run, unless every run wins."""
-        self._follow(self.controller.entry, 0, START)
+        entry = self.controller.entry
+        self.starts = [self._follow(entry, 0, state) for state in self.controller.starts()]
         node, judged = 1, 0
         while node < len(self.steps):
             self._expand(node)
@@ -86,8 +85,8 @@ class Runs:
         node = self.numbers.setdefault((step, state), len(self.steps))
         if node == len(self.steps):
             self.budget.reach()
-            if node > MOST_NODES and self.budget.limits.states is None:
-                raise self.budget.give_up("states", f"the limit of {MOST_NODES:,} states")
+            if node > MOST_STATES and self.budget.limits.states is None:
+                raise self.budget.give_up("states", f"the limit of {MOST_STATES:,} states")
             self.steps.append(step)
             self.states.append(state)
             self.parents.append(parent)
@@ -153,7 +152,8 @@ class Runs:
         return path[::-1]
 
     def _events(self, path: list[int], last: State) -> list[str]:
-        lines: list[str] = []
+        first = self.states[path[0]] if path else last
+        lines = [f"start: {self.world.changes_text(START, first)}"] if first else []
         for place, node in enumerate(path):
             step = self.steps[node]
             after = self.states[path[place + 1]] if place + 1 < len(path) else last
@@ -163,7 +163,7 @@ class Runs:
 
     def _failure(self, reason: str, parent: int, state: State) -> InvalidPlan:
         lines = self._events(self._path(parent), state)
-        return self._invalid(reason, lines + [("then " if lines else "at the start, ") + reason])
+        return self._invalid(reason, lines + [("then " if parent else "at the start, ") + reason])
 
     def _invalid(self, reason: str, lines: list[str]) -> InvalidPlan:
         prefix = "followed as a policy, by `when`: " if self.as_policy else ""

@@ -52,6 +52,7 @@ class Twins(Valuation):
     def __init__(self, instance: Instance, actions: list[GroundAction]) -> None:
         """The actions are best given in the order in which they tend to run."""
         super().__init__(instance, Reasons())
+        uncertain = [instance.atom(atom, {}) for atom in instance.model.uncertain]
         # Atoms that get their numbers later are set by none of the actions.
         self.variables = vec[i64]([0] * len(instance.names))
         self.sizes = [len(instance.names) + 1]
@@ -62,6 +63,8 @@ class Twins(Valuation):
         self.place = Place(None, 0)
         self.place_count = 0
         self.sets: dict[int, list[Place]] = {}
+        for atom in uncertain:
+            self._split(0, [atom])
         done = 0
         while done < len(self.pending):
             self.current = self.pending[done]

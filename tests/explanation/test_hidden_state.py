@@ -40,7 +40,9 @@ def test_a_start_that_is_lost_even_in_full_view_is_named():
 
 
 def test_outcomes_that_look_alike_are_named_with_their_run():
-    toss = "(:action toss :precondition (not (good)) :effect (and (good) (oneof (live w0) (live w1))))"
+    toss = (
+        "(:action toss :precondition (not (good)) :effect (and (good) (oneof (live w0) (live w1))))"
+    )
     why = explain(CUT + toss + "(:action look :observe (good))", "")
     assert why.kind == "hidden state" and why.run == ("(toss)",)
     assert set(why.facts) == {"(live w0)", "(live w1)"}

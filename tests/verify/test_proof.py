@@ -155,3 +155,9 @@ def test_starts_are_numbered_without_being_listed():
     assert sorted(found) == [["(g)", "(p)"], ["(g)", "(q)"], ["(g)", "(r)"], ["(p)"]]
     unknown = " ".join(f"(unknown (u o{n}))" for n in range(90))
     assert Starts(Instance(task("", unknown, "(g)", 90).model, Budget())).count() == 2**90
+
+
+def test_a_missing_static_fact_is_named():
+    problem, _ = chain(2)
+    with pytest.raises(rg.InvalidPlan, match=r"needs \(next o0 o2\)"):
+        rg.verify(problem, plan(("(hop o0 o2)", ["(u o0)"], STOP)))

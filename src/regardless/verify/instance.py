@@ -43,6 +43,8 @@ class Instance:
         self.rules: dict[int, Condition] = {}
         self.goal = ALWAYS
         self.goal = self.condition(model.goal, {}, True)
+        if self.goal is NEVER:
+            self.goal = self._unfolded(model.goal, {})
 
     def atom(self, atom: syntax.Atom, binding: Binding) -> int:
         name = atom_name(atom, binding)
@@ -135,9 +137,18 @@ class Instance:
         action = GroundAction("(" + " ".join(words) + ")", schema.name, precondition)
         action.effect.cost = 0.0 if self.model.has_metric else 1.0
         action.observes = [self.atom(atom, binding) for atom in schema.observes]
-        if precondition is not NEVER:
+        if precondition is NEVER:
+            action.precondition = self._unfolded(schema.precondition, binding)
+        else:
             self._add(schema.effect, binding, action.effect, action)
         return action
+
+    def _unfolded(self, formula: syntax.Formula, binding: Binding) -> Condition:
+        """A condition that is never true, with its static atoms kept so as to name the culprit."""
+        varying, self.varying = self.varying, set(self.model.arities)
+        condition = self.condition(formula, binding, True)
+        self.varying = varying
+        return condition
 
     def _add(
         self, effect: syntax.Effect, binding: Binding, node: Change, action: GroundAction

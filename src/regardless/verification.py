@@ -116,7 +116,7 @@ def _verify_pddl(problem: PddlProblem, plan: Any, claim: Claim, budget: Budget) 
     checked.guarantee, checked.unfair = claim.guarantee, claim.action_names(problem)
     vars(checked).pop("policy", None)
     if problem.partial:
-        from regardless.verify.partial import verify_partial  # type: ignore[import-not-found, unused-ignore]  # noqa: E501, I001, RUF100  # fmt: skip
+        from regardless.verify.partial import verify_partial
 
         verify_partial(problem.model, checked, budget)
     else:

@@ -240,3 +240,12 @@ def test_an_optimal_pddl_plan_loops_only_if_it_must():
 def test_a_heuristic_sees_the_true_atoms_of_a_pddl_state():
     plan = rg.astar(rg.parse_pddl(STAIRS, THREE), lambda atoms: "(at c)" not in atoms)
     assert plan.states == [{"(at a)"}, {"(at b)"}, {"(at c)"}]
+
+
+@pytest.mark.parametrize("solver", [rg.solve, rg.strong, rg.strong_cyclic, rg.and_or, rg.ao_star])
+def test_pddl_tasks_with_hidden_state(solver):
+    task = rg.parse_pddl(
+        "(define (domain lamp) (:predicates (lit)) (:action flick :effect (lit)))",
+        "(define (problem dusk) (:domain lamp) (:init (unknown (lit))) (:goal (lit)))",
+    )
+    assert rg.verify(task, solver(task)).actions == ["(flick)"]

@@ -1,0 +1,1 @@
+"""The planner inside other libraries. Each needs its extra."""

@@ -1,0 +1,114 @@
+"""A OneshotPlanner for unified-planning: classical, conformant and contingent problems."""
+
+import warnings
+from typing import IO, Any
+
+from regardless.core.budget import Budget
+from regardless.errors import BadProblem, GaveUp, NoPlan
+from regardless.limits import Limits
+from regardless.pddl_solver import solve_pddl
+from regardless.plan.text import summary_line
+
+try:
+    from unified_planning.engines import Engine, LogLevel, LogMessage, PlanGenerationResult
+    from unified_planning.engines import PlanGenerationResultStatus as Status
+    from unified_planning.engines.mixins import OneshotPlannerMixin
+    from unified_planning.environment import get_environment
+    from unified_planning.model import ProblemKind
+except ModuleNotFoundError as error:
+    error.add_note('Install the extra: pip install ".[unified-planning]" in a clone of regardless')
+    raise
+
+from regardless.integrations.up_plan import convert_plan
+from regardless.integrations.up_problem import Translation
+
+NAME = "regardless"
+KIND_VERSION = 3
+FEATURES = [
+    "ACTION_BASED",
+    "CONTINGENT",
+    "FLAT_TYPING",
+    "HIERARCHICAL_TYPING",
+    "NEGATIVE_CONDITIONS",
+    "DISJUNCTIVE_CONDITIONS",
+    "EQUALITIES",
+    "EXISTENTIAL_CONDITIONS",
+    "UNIVERSAL_CONDITIONS",
+    "CONDITIONAL_EFFECTS",
+    "FORALL_EFFECTS",
+    "STATIC_FLUENTS_IN_BOOLEAN_ASSIGNMENTS",
+    "FLUENTS_IN_BOOLEAN_ASSIGNMENTS",
+    "PLAN_LENGTH",
+    "ACTIONS_COST",
+    "STATIC_FLUENTS_IN_ACTIONS_COST",
+    "INT_NUMBERS_IN_ACTIONS_COST",
+    "REAL_NUMBERS_IN_ACTIONS_COST",
+    "UNDEFINED_INITIAL_NUMERIC",
+    "UNDEFINED_INITIAL_SYMBOLIC",
+]
+
+
+def register(environment: Any = None) -> None:
+    """Make `OneshotPlanner(name="regardless")` work, in the global environment by default."""
+    factory = get_environment(environment).factory
+    if NAME not in factory.engines:
+        factory.add_engine(NAME, __name__, RegardlessEngine.__name__)
+
+
+class RegardlessEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
+    """Its `params` are `optimal`, for the least worst-case cost, and `memory_mb`."""
+
+    def __init__(self, optimal: bool = False, memory_mb: float | None = None) -> None:
+        Engine.__init__(self)
+        OneshotPlannerMixin.__init__(self)
+        self.optimal = optimal
+        self.memory_mb = memory_mb
+
+    @property
+    def name(self) -> str:
+        return NAME
+
+    @staticmethod
+    def supported_kind() -> Any:
+        return ProblemKind(FEATURES, version=KIND_VERSION)
+
+    @staticmethod
+    def supports(problem_kind: Any) -> bool:
+        return bool(problem_kind <= RegardlessEngine.supported_kind())
+
+    @staticmethod
+    def satisfies(optimality_guarantee: Any) -> bool:
+        return True
+
+    def _solve(
+        self,
+        problem: Any,
+        heuristic: Any = None,
+        timeout: float | None = None,
+        output_stream: IO[str] | None = None,
+    ) -> Any:
+        if heuristic is not None:
+            warnings.warn("regardless uses its own heuristics, and ignores this one", stacklevel=3)
+        budget = Budget(Limits(seconds=timeout, memory_mb=self.memory_mb))
+        optimal = self.optimal or self.optimality_metric_required
+        converted, level = None, LogLevel.INFO
+        try:
+            # Asked for by name, an engine is also given problems that it does not support.
+            if others := sorted(problem.kind.features - set(FEATURES)):
+                raise BadProblem(f"regardless does not support {', '.join(others)}")
+            translation = Translation(problem)
+            plan = solve_pddl(translation.task, "strong", optimal, (), budget)
+            converted, message = convert_plan(translation, plan), summary_line(plan)
+            status = Status.SOLVED_OPTIMALLY if optimal else Status.SOLVED_SATISFICING
+        except NoPlan:
+            status, message = Status.UNSOLVABLE_PROVEN, "It is proved that there is no plan."
+        except GaveUp as error:
+            status = Status.TIMEOUT if error.limit == "seconds" else Status.MEMOUT
+            message = str(error)
+        except BadProblem as error:
+            status, message, level = Status.UNSUPPORTED_PROBLEM, str(error), LogLevel.ERROR
+        if output_stream is not None:
+            print(message, file=output_stream)
+        stats = budget.stats()
+        metrics = {"engine_internal_time": str(stats.seconds), "expanded": str(stats.expanded)}
+        return PlanGenerationResult(status, converted, NAME, metrics, [LogMessage(level, message)])

@@ -1,0 +1,172 @@
+from itertools import product
+
+import pytest
+from unified_planning.engines import PlanGenerationResultStatus as Status
+from unified_planning.model import ContingentProblem, SensingAction
+from unified_planning.plans import ContingentPlan, SequentialPlan
+from unified_planning.plans.contingent_plan import visit_tree
+from unified_planning.shortcuts import (
+    Equals,
+    Exists,
+    Fluent,
+    Iff,
+    InstantaneousAction,
+    IntType,
+    MinimizeActionCosts,
+    Not,
+    Object,
+    OneshotPlanner,
+    PlanValidator,
+    Problem,
+    UserType,
+    Variable,
+)
+
+from regardless.integrations.unified_planning import register
+
+register()
+Place = UserType("place")
+
+
+def solve(problem, timeout=None, **params):
+    with OneshotPlanner(name="regardless", params=params) as planner:
+        return planner.solve(problem, timeout=timeout)
+
+
+def is_valid(problem, plan):
+    with PlanValidator(name="sequential_plan_validator") as validator:
+        return bool(validator.validate(problem, plan))
+
+
+def roads(*lengths):
+    """Names that PDDL could not spell, and roads that exist where they have a length."""
+    problem = Problem("roads")
+    places = {name: Object(name, Place) for name in ["a", "A", "the (end)"]}
+    problem.add_objects(places.values())
+    at = problem.add_fluent("is at", p=Place, default_initial_value=False)
+    length = problem.add_fluent("length", IntType(), x=Place, y=Place)
+    go = InstantaneousAction("and", x=Place, y=Place)
+    go.add_precondition(at(go.x) & Not(Equals(go.x, go.y)))
+    go.add_effect(at(go.x), False)
+    go.add_effect(at(go.y), True)
+    problem.add_action(go)
+    problem.set_initial_value(at(places["a"]), True)
+    for source, target, value in lengths:
+        problem.set_initial_value(length(places[source], places[target]), value)
+    problem.add_goal(at(places["the (end)"]))
+    problem.add_quality_metric(MinimizeActionCosts({go: length(go.x, go.y) + 1}))
+    return problem
+
+
+ROADS = [("a", "the (end)", 9), ("a", "A", 2), ("A", "the (end)", 3)]
+
+
+def test_a_classical_problem_at_least_cost():
+    result = solve(roads(*ROADS), optimal=True)
+    assert result.status == Status.SOLVED_OPTIMALLY
+    assert list(map(str, result.plan.actions)) == ["and(a, A)", "and(A, the (end))"]
+
+
+def test_the_library_picks_the_engine_by_kind():
+    problem = roads(*ROADS)
+    with OneshotPlanner(problem_kind=problem.kind, optimality_guarantee="SOLVED_OPTIMALLY") as one:
+        assert len(one.solve(problem).plan.actions) == 2
+
+
+def test_no_plan_is_a_proof():
+    result = solve(roads(("a", "A", 2)))
+    assert (result.status, result.plan) == (Status.UNSOLVABLE_PROVEN, None)
+
+
+def test_quantifiers_subtypes_defaults_and_assignments():
+    problem, Room = Problem("lights"), UserType("room", Place)
+    problem.add_objects([Object("yard", Place), hall := Object("hall", Room)])
+    lit = problem.add_fluent("lit", p=Place, default_initial_value=True)
+    armed = problem.add_fluent("armed", default_initial_value=False)
+    each, room = Variable("each", Place), Variable("room", Room)
+    flip = InstantaneousAction("flip", p=Place)
+    flip.add_precondition(Iff(armed, lit(hall)))
+    flip.add_effect(lit(flip.p), Not(lit(flip.p)))
+    arm = InstantaneousAction("arm")
+    arm.add_effect(armed, True, Exists(lit(room), room))
+    reset = InstantaneousAction("reset")
+    reset.add_precondition(Not(lit(hall)))
+    reset.add_effect(lit(each), False, forall=[each])
+    problem.add_actions([flip, arm, reset])
+    problem.add_goal(Not(Exists(lit(each), each)))
+    result = solve(problem)
+    assert result.status == Status.SOLVED_SATISFICING
+    assert is_valid(problem, result.plan)
+
+
+def faults(size, sensing, exactly_one=False):
+    """A part may be repaired blindly, or else only when it is known to be broken."""
+    problem = ContingentProblem("faults")
+    parts = [Object(f"part{number}", Place) for number in range(size)]
+    problem.add_objects(parts)
+    broken = problem.add_fluent("broken", p=Place)
+    repair = InstantaneousAction("repair", p=Place)
+    repair.add_effect(broken(repair.p), False)
+    if sensing:
+        repair.add_precondition(broken(repair.p))
+        look = SensingAction("look", p=Place)
+        look.add_observed_fluent(broken(look.p))
+        problem.add_action(look)
+    problem.add_action(repair)
+    if exactly_one:
+        problem.add_oneof_initial_constraint(list(map(broken, parts)))
+    for part in parts:
+        problem.add_unknown_initial_constraint(broken(part))
+        problem.add_goal(Not(broken(part)))
+    return problem
+
+
+def test_a_conformant_problem_gets_a_sequence():
+    plan = solve(faults(3, sensing=False)).plan
+    assert isinstance(plan, SequentialPlan)
+    assert sorted(map(str, plan.actions)) == [f"repair(part{number})" for number in range(3)]
+
+
+@pytest.mark.parametrize("exactly_one", [False, True])
+def test_a_contingent_plan_works_in_every_world(exactly_one):
+    problem = faults(3, sensing=True, exactly_one=exactly_one)
+    plan, truth = solve(problem).plan, problem.environment.expression_manager.Bool
+    assert isinstance(plan, ContingentPlan)
+    for values in product([False, True], repeat=3):
+        if exactly_one and sum(values) != 1:
+            continue
+        world = dict(zip(map(problem.fluent("broken"), problem.all_objects), values, strict=True))
+        nodes = [plan.root_node]
+        while nodes:
+            (node,) = nodes
+            atom = problem.fluent("broken")(*node.action_instance.actual_parameters)
+            seen = {atom: truth(world[atom])}
+            if node.action_instance.action.name == "repair":
+                assert world[atom]
+                world[atom], seen = False, {}
+            nodes = [child for observation, child in node.children if observation == seen]
+        assert not any(world.values())
+
+
+def test_shared_parts_stay_shared():
+    plan = solve(faults(30, sensing=True)).plan
+    assert len(list(visit_tree(plan.root_node))) == 60
+    assert "look(part29)" in str(plan)
+    assert {plan: True}[plan]
+
+
+def test_a_time_limit():
+    assert solve(faults(300, sensing=True), timeout=1e-6).status == Status.TIMEOUT
+
+
+@pytest.mark.filterwarnings("ignore:We cannot establish")
+def test_unsupported_problems_are_named():
+    problem = Problem("count")
+    total = problem.add_fluent(Fluent("total", IntType()), default_initial_value=0)
+    problem.add_goal(total > 2)
+    result = solve(problem)
+    assert result.status == Status.UNSUPPORTED_PROBLEM
+    assert "INT_FLUENTS" in result.log_messages[0].message
+    problem = Problem("vague")
+    problem.add_goal(problem.add_fluent("ready"))
+    assert "ready has no initial value" in solve(problem).log_messages[0].message

@@ -161,3 +161,31 @@ def test_a_missing_static_fact_is_named():
     problem, _ = chain(2)
     with pytest.raises(rg.InvalidPlan, match=r"needs \(next o0 o2\)"):
         rg.verify(problem, plan(("(hop o0 o2)", ["(u o0)"], STOP)))
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_long_decision_list_takes_work_in_proportion(width):
+    """Its tests have one or two literals that `when` leaves open."""
+    actions = """(:action try :effect (oneof (and) (p)))
+        (:action mark :parameters (?x) :precondition (u ?x) :effect (g))
+        (:action mix :parameters (?x) :effect (and (oneof (u ?x) (v ?x)) (not (p)) (g)))"""
+    work = []
+    for size in (100, 400):
+        tests = [[f"(u o{n})", f"(v o{n})"][:width] for n in range(size)]
+        steps = [(f"(mark o{n})", tests[n], STOP) for n in range(size)]
+        steps += [(f"(mix o{n})", [], STOP) for n in range(size)]
+        then = [(["(p)", *tests[n]], n) for n in range(size)] + [(["(p)"], size), ([], 2 * size)]
+        proof = prove(task(actions, "", "(g)", size), plan(*steps, ("(try)", ["(not (p))"], then)))
+        assert len(proof.branches[-1]) == size + 2
+        work.append(proof.controller.instance.budget.work)
+    assert work[1] < 4.2 * work[0]
+
+
+def test_a_deep_tower_of_strata_needs_no_recursion():
+    rules = " ".join(f"(:derived (d{n}) (not (d{n + 1})))" for n in range(5000))
+    heads = " ".join(f"(d{n})" for n in range(5001))
+    problem = rg.parse_pddl(
+        f"(define (domain d) (:predicates {heads}) {rules} (:action a :effect (d5000)))",
+        "(define (problem p) (:domain d) (:init) (:goal (d0)))",
+    )
+    assert rg.verify(problem, plan(("(a)", [], STOP))).start({"(d5000)"}).done

@@ -36,7 +36,7 @@ class Before(Valuation):
         super().__init__(instance, Reasons())
         self.twins = twins
         self.values = vec[i64]([FALSE] + [UNKNOWN] * len(twins.sizes))
-        self.levels = vec[i64]([0] * len(self.values))
+        self.levels = [0] * len(self.values)
 
     def basic(self, atom: i64) -> i64:
         variable = self.twins.variable(atom)
@@ -128,12 +128,13 @@ class After(Valuation):
 
 @final
 class Split:
-    def __init__(self, variable: i64, count: i64, depth: i64) -> None:
+    def __init__(self, variable: i64, count: i64, depth: int, kept: int) -> None:
         self.variable = variable
         self.count = count
         self.case: i64 = 0
-        self.level: i64 = 1 << min(depth, 60)  # deep splits share a bit, and only skip less
-        self.relied_on: i64 = 0
+        self.level = 1 << depth
+        self.kept = kept
+        self.relied_on = 0
 
 
 @final
@@ -182,15 +183,16 @@ class Cases:
         """Whether the test is TRUE in some case. A test may itself call `exists`."""
         reasons, splits, base = self.reasons, self.splits, len(self.splits)
         while True:
-            reasons.cases = reasons.missing = 0
+            reasons.cases = reasons.kept = reasons.missing = 0
             result = test()
             if result == UNKNOWN:
                 variable = reasons.missing
                 choices = self.after.action.choices
                 count = 2 if variable > 0 else len(choices[-1 - variable].parts)
-                splits.append(Split(variable, count, len(splits)))
+                splits.append(Split(variable, count, len(splits), reasons.kept))
             else:
                 while len(splits) > base and (result == TRUE or not self._next_case(splits[-1])):
+                    reasons.cases |= splits[-1].kept
                     self._set(splits.pop().variable, -1, 0)
                 if len(splits) == base:
                     return result == TRUE
@@ -208,7 +210,7 @@ class Cases:
         split.case += 1
         return split.case < split.count
 
-    def _set(self, variable: i64, case: i64, level: i64) -> None:
+    def _set(self, variable: i64, case: i64, level: int) -> None:
         if variable > 0:
             self.before.values[variable] = UNKNOWN if case < 0 else case * TRUE
             self.before.levels[variable] = level

@@ -46,6 +46,7 @@ def describe_goal(instance: Instance) -> Any:
 class Writer:
     def __init__(self) -> None:
         self.predicates: list[str] = []
+        self.seen: set[str] = set()
         self.types: dict[str, None] = {}
 
     def variables(self, variables: list[syntax.Variable]) -> list[list[str]]:
@@ -55,7 +56,8 @@ class Writer:
 
     def formula(self, formula: syntax.Formula) -> list[Any]:
         if isinstance(formula, syntax.Atom):
-            if formula.predicate not in self.predicates:
+            if formula.predicate not in self.seen:
+                self.seen.add(formula.predicate)
                 self.predicates.append(formula.predicate)
             return ["atom", formula.predicate, *formula.terms]
         if isinstance(formula, syntax.Equal):

@@ -32,6 +32,11 @@ class Proof:
         self.moment: Valuation = self.cases.before
         self.is_possible = False
         self.open_variable = 0
+        # The walk down one step's branches: how many are checked at each depth of the splitting,
+        # and the highest cost of those that can be taken.
+        self.fork = controller.entry
+        self.checked: list[int] = []
+        self.dearest: dict[int, float] = {}
         self.highest_cost = 0.0
         if not controller.is_policy:
             raise Unproved("a step has no `when`")
@@ -65,35 +70,67 @@ class Proof:
             raise Unproved("`when` does not ensure the precondition")
         if not self.is_possible:
             return
-        passed: list[Condition] = []
-        passed_setbacks: list[Condition] = []
-        advances: list[Condition] = []
-        for branch, test in enumerate(fork.tests):
-            target = fork.targets[branch]
-            self.taken = Condition(True, test.literals, passed)
-            needs = controller.needs(target)
-            if needs.every:
-                needs = Condition(True, cases.not_carried_over(needs.literals), needs.parts)
-            if self._can_fail(cases.after, needs):
-                needed = "the goal" if target == STOP else f"the `when` of step {target}"
-                raise Unproved(f"branch {branch} does not ensure {needed}")
-            if not self.is_possible:
-                continue
-            self.branches[step].append(branch)
-            self.costs[step].append(self._cost())
-            passed.append(Condition(False, [literal ^ 1 for literal in test.literals], []))
-            if target < step:
-                advances.append(Condition(True, test.literals, passed_setbacks.copy()))
-            else:
-                passed_setbacks.append(passed[-1])
-        self.taken = Condition(True, [], passed)
-        if cases.exists(self._premises):
+        self.fork, self.checked, self.dearest = fork, [], {}
+        if cases.exists(self._is_uncovered):
             raise Unproved("an outcome may match no branch")
-        if passed_setbacks and (controller.claims_strong or controller.is_unfair[step]):
+        setbacks: list[Condition] = []
+        advances: list[Condition] = []
+        for branch in sorted(self.dearest):
+            self.branches[step].append(branch)
+            self.costs[step].append(self.dearest[branch])
+            literals = fork.tests[branch].literals
+            if fork.targets[branch] < step:
+                advances.append(Condition(True, literals, setbacks.copy()))
+            else:
+                setbacks.append(Condition(False, [literal ^ 1 for literal in literals], []))
+        if setbacks and (controller.claims_strong or controller.is_unfair[step]):
             raise Unproved("an outcome may not lead to an earlier step")
         self.needed = Condition(False, [], advances)
-        if passed_setbacks and cases.exists(self._is_stuck):
+        if setbacks and cases.exists(self._is_stuck):
             raise Unproved("it may be that no outcome leads to an earlier step")
+
+    def _is_uncovered(self) -> int:
+        """Walk down the branches: check one, then go on in the cases where its test fails.
+
+        Each case takes the walk up where the case that it was split from left it.
+        """
+        cases, reasons, tests = self.cases, self.reasons, self.fork.tests
+        depth = len(cases.splits)
+        del self.checked[depth:]
+        self.checked.append(self.checked[-1] if depth else 0)
+        assumed = cases.before.value(self.assumed)
+        if assumed != TRUE:
+            return assumed
+        relied_on = 0
+        while True:
+            branch = self.checked[depth]
+            reasons.cases = reasons.missing = 0
+            value = cases.after.value(tests[branch - 1]) if branch else FALSE
+            if value != FALSE:
+                reasons.cases |= relied_on
+                reasons.kept = relied_on
+                return TRUE - value
+            if branch == len(tests):
+                return TRUE
+            relied_on |= self._check_branch(branch)
+            self.checked[depth] = branch + 1
+
+    def _check_branch(self, branch: int) -> int:
+        """Prove the target's needs wherever the test holds. Returns the cases relied on."""
+        target = self.fork.targets[branch]
+        self.taken = self.fork.tests[branch]
+        if self._premises() == FALSE:
+            return self.reasons.cases
+        needs = self.controller.needs(target)
+        if needs.every:
+            needs = Condition(True, self.cases.not_carried_over(needs.literals), needs.parts)
+        if self._can_fail(self.cases.after, needs):
+            needed = "the goal" if target == STOP else f"the `when` of step {target}"
+            raise Unproved(f"branch {branch} does not ensure {needed}")
+        relied_on = self.reasons.cases
+        if self.is_possible:
+            self.dearest[branch] = self._cost(self.dearest.get(branch, -1.0))
+        return relied_on | self.reasons.cases
 
     def _premises(self) -> int:
         assumed = self.cases.before.value(self.assumed)
@@ -146,12 +183,12 @@ class Proof:
             return FALSE
         return value
 
-    def _cost(self) -> float:
+    def _cost(self, so_far: float) -> float:
         """The most that the action costs where the premises hold, by branch and bound."""
         action = self.cases.after.action
         if not action.cost_varies:
             return action.effect.cost
-        self.highest_cost = -1.0
+        self.highest_cost = so_far
         self.cases.exists(self._raise_cost)
         return self.highest_cost
 

@@ -22,7 +22,8 @@ class Reasons:
     """Why the last answers came out as they did, for a search that splits into cases."""
 
     def __init__(self) -> None:
-        self.cases: i64 = 0  # a bit for each level of the search whose case was relied on
+        self.cases = 0  # a bit for each level of the search whose case was relied on
+        self.kept = 0  # of an unknown answer: those that every subcase will rest on too
         self.missing: i64 = 0  # a variable (> 0) or a choice (< 0) that left the answer unknown
 
     def miss(self, variable: i64) -> None:
@@ -36,11 +37,23 @@ class Derived:
     def __init__(self, atom: int) -> None:
         self.atom = atom
         self.value: i64 = FALSE
-        self.cases: i64 = 0
+        self.cases = 0
         self.missing: i64 = 0
         self.is_final = False
         self.is_queued = True
         self.readers: list[Derived] = []
+
+
+@final
+class Fixpoint:
+    """The raising of `first`, and of the atoms of its stratum that it reads, until none rises."""
+
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.queue: list[Derived] = []
+        self.place: i64 = 0
+        self.cases = 0
+        self.wanted: list[int] = []
 
 
 class Valuation:
@@ -50,8 +63,7 @@ class Valuation:
         self.instance = instance
         self.reasons = reasons
         self.derived: dict[int, Derived] = {}
-        self.reader: Derived | None = None
-        self.queue: list[Derived] = []
+        self.fixpoint: Fixpoint | None = None
 
     def basic(self, atom: i64) -> i64:
         raise NotImplementedError
@@ -99,43 +111,61 @@ class Valuation:
         return result
 
     def _derive(self, atom: int) -> i64:
-        entry, reader, strata = self.derived.get(atom), self.reader, self.instance.strata
+        entry, fixpoint, strata = self.derived.get(atom), self.fixpoint, self.instance.strata
         if entry is None:
-            self.derived[atom] = entry = Derived(atom)
-            if reader is not None and strata[reader.atom] == strata[atom]:
-                self.queue.append(entry)
+            if fixpoint is None:
+                self._settle(atom)
+            elif strata[atom] < strata[fixpoint.first]:
+                fixpoint.wanted.append(atom)
+                return UNKNOWN
             else:
-                self._settle(entry)
-        if not entry.is_final and reader is not None:
-            entry.readers.append(reader)
+                self._enter(atom, fixpoint)
+            entry = self.derived[atom]
+        if not entry.is_final and fixpoint is not None:
+            entry.readers.append(fixpoint.queue[fixpoint.place])
         self.reasons.cases |= entry.cases
         if entry.value == UNKNOWN:
             self.reasons.miss(entry.missing)
         return entry.value
 
-    def _settle(self, first: Derived) -> None:
-        """Raise this atom, and those of its stratum that it reads, to their fixpoint."""
-        reasons, reader, outer_queue = self.reasons, self.reader, self.queue
+    def _enter(self, atom: int, fixpoint: Fixpoint) -> None:
+        self.derived[atom] = entry = Derived(atom)
+        fixpoint.queue.append(entry)
+
+    def _settle(self, atom: int) -> None:
+        """A fixpoint that needs atoms of a lower stratum waits on the stack for theirs."""
+        reasons = self.reasons
         cases, missing = reasons.cases, reasons.missing
-        self.queue = queue = [first]
-        reasons.cases = 0
-        place = 0
-        while place < len(queue):
-            self.reader = entry = queue[place]
-            place += 1
-            entry.is_queued = False
-            reasons.missing = 0
-            value = self.value(self.instance.rule(entry.atom))
-            entry.missing = reasons.missing
-            if value > entry.value:
-                entry.value = value
-                for other in entry.readers:
-                    if not other.is_queued and other.value != TRUE:
-                        other.is_queued = True
-                        queue.append(other)
-                entry.readers = []
-        for entry in queue:
-            entry.is_final, entry.cases = True, reasons.cases
-            entry.readers.clear()
-        self.reader, self.queue = reader, outer_queue
+        stack = [Fixpoint(atom)]
+        while stack:
+            self.fixpoint = fixpoint = stack[-1]
+            if not fixpoint.queue and fixpoint.first not in self.derived:
+                self._enter(fixpoint.first, fixpoint)
+            if fixpoint.place < len(fixpoint.queue):
+                if not self._raise_next(fixpoint):
+                    stack.extend([Fixpoint(wanted) for wanted in fixpoint.wanted])
+                continue
+            for entry in stack.pop().queue:
+                entry.is_final, entry.cases = True, fixpoint.cases
+                entry.readers.clear()
+        self.fixpoint = None
         reasons.cases, reasons.missing = cases, missing
+
+    def _raise_next(self, fixpoint: Fixpoint) -> bool:
+        """Evaluate the next atom's rule. False if that must wait for `fixpoint.wanted`."""
+        reasons, entry = self.reasons, fixpoint.queue[fixpoint.place]
+        fixpoint.wanted.clear()
+        reasons.cases, reasons.missing = fixpoint.cases, 0
+        value = self.value(self.instance.rule(entry.atom))
+        if value == UNKNOWN and fixpoint.wanted:
+            return False
+        fixpoint.place += 1
+        fixpoint.cases, entry.missing, entry.is_queued = reasons.cases, reasons.missing, False
+        if value > entry.value:
+            entry.value = value
+            for other in entry.readers:
+                if not other.is_queued and other.value != TRUE:
+                    other.is_queued = True
+                    fixpoint.queue.append(other)
+            entry.readers = []
+        return True

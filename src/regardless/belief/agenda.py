@@ -20,7 +20,7 @@ def agenda(guide: Guide) -> list[int]:
     needs: dict[int, set[int]] = {}
     breakers: dict[int, list[int]] = {}
     for goal in goals:
-        moves = [] if goal in needs else setters.get(goal, [])
+        moves = [move for move in setters.get(goal, []) if goal not in move.precondition]
         beliefs.budget.spend(50 + 50 * len(moves))
         needs[goal] = _common([{int(x) for x in move.precondition} for move in moves])
         for literal in _common([_sure_effects(move) for move in moves]):

@@ -47,6 +47,12 @@ class Belief:
                 return False
         return True
 
+    def may_fire(self, clauses: list[Clause]) -> bool:
+        for clause in clauses:
+            if not any(self.knows(literal ^ 1) for literal in clause.condition):
+                return True
+        return False
+
     def bits(self) -> float:
         total = 0.0
         for part in self.parts:
@@ -167,16 +173,18 @@ class Beliefs:
     def after(self, belief: Belief, move: Move) -> Belief:
         """The belief after the move's effect, before anything is observed."""
         script = self.script(move)
-        if not script.certain and not script.clauses:
+        fired = self.fired(belief, script)
+        active = [factor for factor, clauses in script.clauses.items() if belief.may_fire(clauses)]
+        self.budget.spend(30)
+        if not fired and not active:
             return belief
         values = vec[u8](belief.values)
-        fired = self.fired(belief, script)
         for sign in (1, 0):
             for literal in fired:
                 if literal & 1 == sign:
                     values[literal >> 1] = u8(1 - sign)
         parts = list(belief.parts)
-        for factor in script.clauses:
+        for factor in active:
             update, part = self.update(belief, script, factor), parts[factor]
             if update not in part.images:
                 part.images[update] = self.part(factor, update.transition.image(part.states))

@@ -1,14 +1,15 @@
 """Greedy search over beliefs for one branch of a plan, choosing each observation that suits it.
 
-It ends at a step that it can join, at the next goal of the agenda, or at the first observation
-that the heuristic asked for. Successors wait under their parent's estimate, and queues take turns:
-the heuristic's moves, all moves, and for a plan that cannot look, the smallest beliefs.
+It ends at a step that it can join, at the goal that it was given, or at the first observation that
+the heuristic asked for. Successors wait under their parent's estimate, and two queues take turns:
+the heuristic's moves, and all moves. On a plateau it also tries to run a whole relaxed plan
+(Vidal 2004).
 """
 
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from regardless.belief.beliefs import Belief, Outcome, Part
 from regardless.belief.guide import Advice, Guide
@@ -18,18 +19,22 @@ from regardless.belief.relaxed_plan import RelaxedPlan
 from regardless.belief.worlds import Worlds
 from regardless.core.heap import Heap
 
-ADVANCE: Final = 0
-"""Get on towards the goal."""
-JOIN: Final = 1
-"""Reach a given closed step without branching."""
-SERVE: Final = 2
-"""Go all the way for one true state, which a loop would otherwise neglect."""
+# What a branch is for. The first three aim at the real goal, so that failure proves something.
+ADVANCE: Final = 0  # follow the heuristic
+SHRINK: Final = 1  # make the belief smaller first
+SERVE: Final = 2  # go all the way for one true state, which a loop would otherwise neglect
+JOIN: Final = 3  # reach a closed step without branching
+PROBE: Final = 4  # find out whether a literal holds
+CHASE: Final = 5  # bring one true state to the goal, whatever becomes of the others
 
 HELPFUL: Final = 0
-OTHER: Final = 1
-SMALLEST: Final = 2
 BOOST: Final = 200
-TIES: Final = 1e-8
+PLATEAU: Final = 25
+"""Beliefs without progress before relaxed plans are run."""
+
+TIES: Final = 1e-7
+STALE: Final = 500.0
+"""Added to the estimate of a belief that shows nothing new (Lipovetzky and Geffner 2017)."""
 
 
 @final
@@ -60,13 +65,7 @@ class Failures:
 @final
 class Branch:
     def __init__(
-        self,
-        guide: Guide,
-        steps: OpenSteps,
-        failures: Failures,
-        start: Visit,
-        goal: vec[i64],
-        purpose: i64,
+        self, guide: Guide, steps: OpenSteps, failures: Failures, goal: vec[i64], purpose: i64
     ) -> None:
         self.guide = guide
         self.beliefs = guide.beliefs
@@ -74,126 +73,184 @@ class Branch:
         self.failures = failures
         self.goal = goal
         self.purpose = purpose
+        self.is_tracking = purpose == SERVE or purpose == CHASE
         self.end: Visit | None = None
         self.was_blocked = False
         self.was_unfair = False
         self.visits: list[Visit] = []
-        self.chosen: dict[Part, Worlds] = {}
-        self._seen = {(start.belief, start.real)}
-        self._queues = [Heap() for _ in range(2 if self.beliefs.senses else 3)]
-        self._turns = [0] * len(self._queues)
-        self._best: i64 = 1 << 62
-        if self._judge(start):
-            self._push(start)
+        self._chosen: dict[Part, Worlds] = {}
+        self._seen: set[tuple[Belief, Belief]] = set()
+        self._met: dict[float, vec[u8]] = {}
+        self._queues = [Heap(), Heap()]
+        self._lead: i64 = 0  # turns by which the heuristic's moves are ahead
+        self._best = 1e300
+        self._stale: i64 = 0
+
+    def start(self, belief: Belief, real: Belief) -> None:
+        visit = Visit(belief, real, None)
+        if self._judge(visit):
+            self._push(visit)
 
     def advance(self) -> bool:
         """Try one move. False if the search is over: it has an `end`, or there is none."""
-        queue = -1
-        for other, heap in enumerate(self._queues):
-            if heap.size > 0 and (queue < 0 or self._turns[other] < self._turns[queue]):
-                queue = other
-        if queue < 0:
+        if self._queues[1].size == 0:
             return False
-        heap = self._queues[queue]
+        is_helpful = self._lead <= 0 and self._queues[HELPFUL].size > 0
+        heap = self._queues[HELPFUL if is_helpful else 1]
         number = heap.pop()
         visit = self.visits[number]
-        if visit.tried == len(visit.moves) and queue != HELPFUL and not visit.is_listed:
+        assert visit.advice is not None
+        if visit.tried == len(visit.moves) and not is_helpful and not visit.is_listed:
             visit.is_listed = True
             helpful = set(visit.moves)
-            visit.moves = visit.moves + [
-                move for move in self.beliefs.applicable(visit.belief) if move not in helpful
-            ]
-        assert visit.advice is not None
-        if visit.tried < len(visit.advice.moves if queue == HELPFUL else visit.moves):
+            others = [m for m in self.beliefs.applicable(visit.belief) if m not in helpful]
+            visit.moves = visit.moves + others
+        if visit.tried < len(visit.advice.moves if is_helpful else visit.moves):
             heap.push(heap.key, number)
-            visit.tried += 1
             count = len(self.visits)
-            self._try(visit, visit.moves[visit.tried - 1])
-            self._turns[queue] += len(self.visits) - count
+            if visit.tried == 0 and self.purpose == SHRINK:
+                self._shrink(visit)
+            if visit.tried == 0 and self._stale > PLATEAU and self.purpose != JOIN:
+                self._look_ahead(visit, visit.advice.plan)
+            visit.tried += 1
+            if self.end is None:
+                self._try(visit, visit.moves[visit.tried - 1])
+            self._lead += (len(self.visits) - count) * (1 if is_helpful else -1)
         return self.end is None
 
     def _try(self, visit: Visit, move: Move) -> None:
-        if self.purpose == SERVE and move.is_unfair:
-            self.was_unfair = True
-            return
-        outcomes = self.beliefs.outcomes(visit.belief, move)
-        self.beliefs.budget.generated += len(outcomes)
-        for outcome in outcomes:
-            if outcome.belief in self.failures.dead:
-                return
-        for outcome in outcomes:
-            if outcome.belief in self.failures.blocked:
-                self.was_blocked = self.was_blocked or outcome.belief is not self.visits[0].belief
-                return
-        if len(outcomes) > 1:
+        children = self._children(visit, move)
+        if children and len(children[0].outcomes) > 1:
             assert visit.advice is not None
-            if self.purpose == ADVANCE and move in visit.advice.looks:
-                self._commit(visit, move, outcomes)
-                return
             if self.purpose == JOIN:
                 return
-        children = [c for c in self._children(visit, move, outcomes) if self._is_new(c)]
+            if self.purpose != SERVE and move in visit.advice.looks:
+                self._commit(children)
+                return
+        children = [child for child in children if self._key(child) not in self._seen]
         for child in children:
-            is_stage = self.purpose == ADVANCE and child.belief.knows_all(self.goal)
-            if is_stage or self.steps.find(child.belief) is not None:
-                self.end = child
+            if self._is_end(child):
                 return
         if all(self._judge(child) for child in children):
             for child in children:
                 self._push(child)
 
-    def _children(self, visit: Visit, move: Move, outcomes: list[Outcome]) -> list[Visit]:
-        reals = self.beliefs.outcomes(visit.real, move) if self.purpose == SERVE else []
+    def _shrink(self, visit: Visit) -> None:
+        """Before all else, try the first move that leaves fewer states, if there is one."""
+        belief, again = visit.belief, [] if visit.move is None else [visit.move]
+        bits = belief.bits() - 1e-3
+        for move in again + visit.moves + self.beliefs.applicable(belief):
+            if (
+                belief.knows_all(move.precondition)
+                and self.beliefs.after(belief, move).bits() < bits
+            ):
+                self._try(visit, move)
+                return
+
+    def _look_ahead(self, visit: Visit, plan: list[int]) -> None:
+        """Take each move of a relaxed plan as soon as it has an effect, and queue the result."""
+        moves = [self.beliefs.moves[number] for number in plan]
+        last, place = visit, 0
+        while place < len(moves):
+            move = moves[place]
+            place += 1
+            self.beliefs.budget.spend(5)
+            for child in self._children(last, move):
+                if len(child.outcomes) == 1 and child.real is not last.real:
+                    del moves[place - 1]
+                    last, place = child, 0
+                    if self._is_end(last):
+                        return
+        if self._key(last) not in self._seen and self._judge(last):
+            self._push(last)
+
+    def _children(self, visit: Visit, move: Move) -> list[Visit]:
+        """One for each outcome that the branch may take. None if the move risks a failure."""
+        if not visit.belief.knows_all(move.precondition):
+            return []
+        if self.purpose == SERVE and move.is_unfair:
+            self.was_unfair = True
+            return []
+        outcomes = self.beliefs.outcomes(visit.belief, move)
+        self.beliefs.budget.generated += len(outcomes)
+        if any(outcome.belief in self.failures.dead for outcome in outcomes):
+            return []
+        for outcome in outcomes:
+            if outcome.belief in self.failures.blocked:
+                self.was_blocked = self.was_blocked or outcome.belief is not self.visits[0].belief
+                return []
+        reals = self.beliefs.outcomes(visit.real, move) if self.is_tracking else []
         children: list[Visit] = []
         for place, outcome in enumerate(outcomes):
-            seen = vec[i64](outcome.seen)
-            matching = [each.belief for each in reals if each.belief.knows_all(seen)]
-            for real in matching if self.purpose == SERVE else [outcome.belief]:
+            matching = [outcome.belief]
+            if self.is_tracking:
+                seen = vec[i64](outcome.seen)
+                matching = [each.belief for each in reals if each.belief.knows_all(seen)]
+            for real in matching:
                 child = Visit(outcome.belief, real, visit)
                 child.move, child.outcomes, child.outcome = move, outcomes, place
                 children.append(child)
         return children
 
-    def _commit(self, visit: Visit, move: Move, outcomes: list[Outcome]) -> None:
+    def _is_end(self, visit: Visit) -> bool:
+        is_stage = self.purpose != SERVE and self.purpose != JOIN
+        if (is_stage and visit.real.knows_all(self.goal)) or self.steps.find(visit.belief):
+            self.end = visit
+        return self.end is not None
+
+    def _commit(self, children: list[Visit]) -> None:
         """End at an observation, with the answer that looks best."""
-        best: Visit | None = None
-        least: i64 = 0
-        for child in self._children(visit, move, outcomes):
-            if not self.guide.hope(child.belief, self.goal):
+        sizes: list[int] = []
+        for child in children:
+            if self.guide.hope(child.belief, self.goal):
+                sizes.append(RelaxedPlan(self.guide.relaxation, self.goal).size)
+            elif self.purpose == PROBE:
+                sizes.append(1 << 60)
+            else:
                 self._bury(child.belief)
                 return
-            size = RelaxedPlan(self.guide.relaxation, self.goal).size
-            if best is None or size < least:
-                best, least = child, size
-        self.end = best
+        self.end = children[sizes.index(min(sizes))]
 
-    def _is_new(self, visit: Visit) -> bool:
-        return (visit.belief, visit.real) not in self._seen
+    def _key(self, visit: Visit) -> tuple[Belief, Belief]:
+        return visit.real if self.purpose == CHASE else visit.belief, visit.real
 
     def _judge(self, visit: Visit) -> bool:
         if self.purpose == SERVE:
-            self.chosen = {}
+            self._chosen = {}
         self.beliefs.budget.expanded += 1
-        visit.advice = self.guide.advise(visit.belief, visit.real, self.goal, self.chosen)
-        if visit.advice is None and self.purpose != JOIN:
+        visit.advice = self.guide.advise(self._key(visit)[0], visit.real, self.goal, self._chosen)
+        if visit.advice is None and self.purpose != JOIN and self.purpose != PROBE:
             self._bury(visit.belief)
         return visit.advice is not None
 
     def _bury(self, belief: Belief) -> None:
         self.failures.dead.add(belief)
-        self.guide.suspect(belief, self.chosen)
+        self.guide.suspect(belief, self._chosen)
 
     def _push(self, visit: Visit) -> None:
         assert visit.advice is not None
-        estimate, number = visit.advice.estimate, len(self.visits)
-        self._seen.add((visit.belief, visit.real))
+        number = len(self.visits)
+        self._seen.add(self._key(visit))
         self.visits.append(visit)
         visit.moves = visit.advice.moves
-        key = float(estimate) + TIES * number
-        self._queues[HELPFUL].push(key, number)
-        self._queues[OTHER].push(key, number)
-        if len(self._queues) > SMALLEST:
-            self._queues[SMALLEST].push(1e6 * visit.belief.bits() + key, number)
-        if estimate < self._best:
-            self._best = estimate
-            self._turns[HELPFUL] = min(self._turns) - BOOST
+        key = float(visit.advice.estimate)
+        if self.purpose == SHRINK:
+            key += float(1000 * int(1000.0 * visit.belief.bits()))
+        rank = key + TIES * number + (0.0 if self._is_novel(visit, key) else STALE)
+        for heap in self._queues:
+            heap.push(rank, number)
+        self._stale += 1
+        if key < self._best:
+            self._best, self._stale, self._lead = key, 0, 0 if self.purpose == SHRINK else -BOOST
+
+    def _is_novel(self, visit: Visit, key: float) -> bool:
+        """Whether some atom has a value that it had in no earlier belief with this key."""
+        values = visit.real.values
+        if key not in self._met:
+            self._met[key] = vec[u8]([0] * (3 * len(values)))
+        met, is_novel = self._met[key], False
+        for atom in range(i64(len(values))):
+            place = 3 * atom + i64(values[atom])
+            is_novel = is_novel or met[place] == 0
+            met[place] = 1
+        return is_novel

@@ -36,7 +36,7 @@ class Factors:
         self.derived = self._read_derived()
         self.hidden = self._spread()
         basic = [atom for atom in sorted(self.hidden) if atom < task.basic_count]
-        self.groups = ordered_groups(basic, self._links(), budget)
+        self.groups = ordered_groups(basic, self.start_links(), self._links(), budget)
         # Slots number the hidden basic atoms, factor by factor.
         self.factor_of = vec[i64]([CERTAIN] * len(task.atoms))
         self.slots = vec[i64]([-1] * len(task.atoms))
@@ -118,7 +118,7 @@ class Factors:
         return hidden
 
     def _links(self) -> list[list[int]]:
-        links = self.start_links() + [self.hidden_in([2 * atom]) for atom in self.derived]
+        links = [self.hidden_in([2 * atom]) for atom in self.derived]
         for atom in self.derived:
             links.extend([self.hidden_in(body) for body in self.bodies.get(atom, [])])
         for move in self.problem.moves:
@@ -133,5 +133,4 @@ class Factors:
                     if clause.branches:
                         chosen.setdefault(clause.branches[0][0], []).extend(targets)
             links.extend(chosen.values())
-        distinct = dict.fromkeys([tuple(dict.fromkeys(link)) for link in links if len(link) > 1])
-        return [list(link) for link in distinct]
+        return links

@@ -25,7 +25,10 @@ MOST_SUSPECTS: Final = 64
 class Advice:
     """An estimate, and the moves of the relaxed plan that apply, the best to try first."""
 
-    def __init__(self, estimate: i64, moves: list[Move], looks: list[Move]) -> None:
+    def __init__(
+        self, estimate: i64, moves: list[Move], looks: list[Move], plan: list[int]
+    ) -> None:
+        self.plan = plan  # the numbers of all its moves, in order
         self.estimate = estimate
         self.moves = moves
         self.looks = looks  # those that it has for what they observe
@@ -46,6 +49,7 @@ class Guide:
         self.sampler = Sampler(beliefs)
         self.suspects: list[Suspect] = []
         self.is_wary = False  # dead ends have been seen, so every belief is tested in full
+        self.has_failed = False  # a branch that had been taken up had no plan
         read, goal = self.relaxation.operators.read, set(beliefs.problem.goal)
         worst: list[bytes] = []
         for group in beliefs.factors.groups:
@@ -85,7 +89,7 @@ class Guide:
             moves[beliefs.moves[number]] = None
             if why == SENSE:
                 looks.append(beliefs.moves[number])
-        return Advice(plan.size, list(moves), looks)
+        return Advice(plan.size, list(moves), looks, [use[2] for use in plan.uses[::-1]])
 
     def hope(self, belief: Belief, goal: vec[i64]) -> bool:
         """Explore as if all that may be true were known. False proves the goal out of reach."""

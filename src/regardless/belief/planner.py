@@ -6,6 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from regardless.belief.beliefs import Beliefs
+from regardless.belief.branch import ADVANCE, CHASE, PROBE, SHRINK
 from regardless.belief.explicit import cheapest, exhaustive
 from regardless.belief.guide import Guide
 from regardless.belief.moves import read_task
@@ -19,9 +20,19 @@ from regardless.ground.grounder import ground
 from regardless.pddl.model import Model
 from regardless.plan.model import Guarantee, Plan
 
-TURN: Final = 2_000_000
-HEAD_START: Final = 50
-"""Turns before a search that has met no dead end starts to share its time."""
+TURN: Final = 500_000
+
+# For each strategy: whether it takes the goals in stages, what its branches are for, the round in
+# which it starts, and its share of each round.
+CONTINGENT: Final = [(True, ADVANCE, 0, 2), (True, PROBE, 20, 2), (False, ADVANCE, 100, 1)]
+CONFORMANT: Final = [
+    (False, ADVANCE, 0, 2),
+    (False, SHRINK, 2, 2),
+    (True, ADVANCE, 3, 1),
+    (False, CHASE, 10, 1),
+]
+REFUTE_FROM: Final = 100
+"""The round in which proofs that there is no plan get a share, even with no dead end in sight."""
 
 
 def plan_partial(
@@ -48,16 +59,23 @@ def plan_partial(
 
 
 def _any_plan(guide: Guide, may_loop: bool) -> Step | None:
-    search, refuter = Search(guide, may_loop), Refuter(guide, may_loop)
-    turns: i64 = 0
-    while search.advance(TURN) == UNDECIDED:
-        turns += 1
-        share = TURN if guide.is_wary else TURN // 8 if turns > HEAD_START else 0
-        if refuter.advance(share) == LOST:
+    strategies = CONTINGENT if guide.beliefs.senses else CONFORMANT
+    searches: list[Search] = []
+    refuter = Refuter(guide, may_loop)
+    rounds: i64 = 0
+    while not searches or any(search.verdict == UNDECIDED for search in searches):
+        for place, (in_stages, purpose, first_round, share) in enumerate(strategies):
+            if rounds == first_round:
+                searches.append(Search(guide, may_loop, in_stages, purpose))
+            if rounds >= first_round and searches[place].advance(share * TURN) in (WON, LOST):
+                return searches[place].first
+        rounds += 1
+        if (
+            refuter.advance(2 * TURN if guide.has_failed else TURN * int(rounds > REFUTE_FROM) // 2)
+            == LOST
+        ):
             return None
-    if search.verdict == WON or search.verdict == LOST:
-        return search.first
-    # The search could not close a loop. Perhaps none is needed, or none would help.
-    if refuter.advance(HEAD_START * TURN) == LOST:
+    # No search could close a loop. Perhaps none is needed, or none would help.
+    if refuter.advance(4 * REFUTE_FROM * TURN) == LOST:
         return None
     return _any_plan(guide, False) or exhaustive(guide)

@@ -11,6 +11,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from regardless.belief.beliefs import Beliefs
+from regardless.belief.branch import ADVANCE
 from regardless.belief.factors import Factors
 from regardless.belief.guide import Guide
 from regardless.belief.moves import Problem
@@ -32,15 +33,23 @@ class Refuter:
         self._waiting: list[Search] = []
         self._later: list[Search] = []
         self._turn: i64 = FIRST_TURN
+        self._overrun: i64 = 0
 
     def advance(self, work: i64) -> i64:
         """Returns LOST, UNDECIDED, or STUCK when every easier task has a plan."""
-        end = self.budget.work + work
+        end = self.budget.work + work - self._overrun
         while self.verdict == UNDECIDED and self.budget.work < end:
             problem = next(self._problems, None)
             if problem is not None:
                 beliefs = Beliefs(problem, self.budget)
-                self._attempt(Search(Guide(beliefs), self.may_loop and beliefs.can_retry()))
+                self._attempt(
+                    Search(
+                        Guide(beliefs),
+                        self.may_loop and beliefs.can_retry(),
+                        beliefs.senses,
+                        ADVANCE,
+                    )
+                )
             elif self._waiting:
                 self._attempt(self._waiting.pop())
             elif self._later:
@@ -48,6 +57,7 @@ class Refuter:
                 self._turn = min(2 * self._turn, 50 * FIRST_TURN)
             else:
                 self.verdict = STUCK
+        self._overrun = self.budget.work - end
         return self.verdict
 
     def _attempt(self, search: Search) -> None:
@@ -62,7 +72,7 @@ class Refuter:
         problem = factors.problem
         uncertain = set(problem.uncertain)
         links = [[atom for atom in link if atom in uncertain] for link in factors.start_links()]
-        groups = ordered_groups(problem.uncertain, links, self.budget)
+        groups = ordered_groups(problem.uncertain, links, [], self.budget)
         whole = [[atom for atom in group if atom in uncertain] for group in factors.groups]
         distinct = dict.fromkeys([tuple(sorted(group)) for group in [[], *groups, *whole]])
         picks = [0, 1] if any(move.is_unfair for move in problem.moves) else [0]

@@ -15,20 +15,30 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.belief.agenda import agenda
+from regardless.belief.aims import nearest_closed, nearest_doubt, straggler
 from regardless.belief.beliefs import Belief
-from regardless.belief.branch import ADVANCE, JOIN, SERVE, Branch, Failures, Visit
+from regardless.belief.branch import (
+    ADVANCE,
+    CHASE,
+    JOIN,
+    PROBE,
+    SERVE,
+    SHRINK,
+    Branch,
+    Failures,
+    Visit,
+)
 from regardless.belief.guide import Guide
 from regardless.belief.loops import OpenSteps
-from regardless.belief.relaxation import NEVER
 from regardless.belief.steps import Regions, Step
 
 UNDECIDED: Final = 0
 WON: Final = 1
 LOST: Final = 2
 STUCK: Final = 3
-"""The search cannot close a loop. That proves nothing."""
+"""The search cannot close a loop, or has chased a state in vain. That proves nothing."""
 
-MOST_JOINS: Final = 40
+PROBE_PATIENCE: Final = 500
 
 
 @final
@@ -39,32 +49,37 @@ class Frame:
         self.open_count = open_count
         self.blocked_count = blocked_count
         self.branch: Branch | None = None
-        self.patience: i64 = -1  # beliefs left to a search for a join; negative before the first
+        self.guesses: i64 = 0
+        self.patience: i64 = 0  # how many beliefs the present guess may take
         self.path: list[Step] = []
         self.pending: list[list[int]] = []  # for each step of the path, outcomes still to solve
 
 
 @final
 class Search:
-    def __init__(self, guide: Guide, may_loop: bool) -> None:
+    """`purpose` is that of its branches: ADVANCE, SHRINK, PROBE or CHASE."""
+
+    def __init__(self, guide: Guide, may_loop: bool, in_stages: bool, purpose: i64) -> None:
+        self.purpose = purpose
         self.guide = guide
         self.beliefs = beliefs = guide.beliefs
         self.may_loop = may_loop
         self.regions = Regions(beliefs)
         self.steps = OpenSteps(self.regions, may_loop)
         self.failures = Failures()
-        self.agenda = vec[i64](agenda(guide)) if beliefs.senses else beliefs.goal
+        self.agenda = vec[i64](agenda(guide)) if in_stages else beliefs.goal
         self.frames: list[Frame] = []
         self.blocked: list[Belief] = []
+        self._overrun: i64 = 0
         self.first = self.regions.find(beliefs.start)
         self.verdict: i64 = UNDECIDED if self.first is None else WON
         if self.first is None:
-            self._open(beliefs.start, 0 if beliefs.senses else len(self.agenda))
+            self._open(beliefs.start, 0 if in_stages else len(self.agenda))
 
     def advance(self, work: i64) -> i64:
         """Go on for about `work` units of the budget."""
         budget = self.beliefs.budget
-        end = budget.work + work
+        end = budget.work + work - self._overrun
         while self.verdict == UNDECIDED and budget.work < end:
             frame = self.frames[-1]
             budget.spend(10)
@@ -74,6 +89,7 @@ class Search:
                 self._begin(frame)
             else:
                 self._search(frame, frame.branch)
+        self._overrun = budget.work - end
         return self.verdict
 
     def _open(self, belief: Belief, stage: i64) -> None:
@@ -84,63 +100,48 @@ class Search:
             self.failures.blocked.add(belief)
 
     def _begin(self, frame: Frame) -> None:
-        belief = frame.belief
-        start, goal, purpose = Visit(belief, belief, None), self.agenda[: frame.stage], ADVANCE
-        repeats = self.steps.repeats(belief)
-        if len(repeats) > 8 + 2 * len(belief.values):
-            self.verdict = STUCK
-            return
-        known = self.steps.find(belief)
+        """Start the frame's next search. Each guess is tried once, with limited patience."""
+        belief, guide = frame.belief, self.guide
+        known, repeats = self.steps.find(belief), self.steps.repeats(belief)
         if known is not None:
             self._succeed(known)
-            return
-        if repeats:
-            start.real, goal, purpose = self.steps.neglected(repeats[0]), self.beliefs.goal, SERVE
-        elif frame.patience < 0 and self.regions.closed:
-            near = self._nearest_closed(frame)
+        elif len(repeats) > 8 + 2 * len(belief.values):
+            self.verdict = STUCK
+        elif repeats:
+            self._branch(frame, self.steps.neglected(repeats[0]), self.beliefs.goal, SERVE)
+        elif frame.guesses == 0 and self.regions.closed:
+            frame.guesses = 1
+            near, distance = nearest_closed(guide, self.regions, belief)
             if near is not None:
-                read = self.guide.relaxation.operators.read
-                goal, purpose = vec[i64]([x for x in sorted(near.literals) if read[x]]), JOIN
-        frame.branch = Branch(self.guide, self.steps, self.failures, start, goal, purpose)
-
-    def _nearest_closed(self, frame: Frame) -> Step | None:
-        """A step that would win if only the certain atoms were right, which they soon can be."""
-        belief = frame.belief
-        frame.patience = 0
-        self.guide.hope(belief, self.beliefs.goal)
-        layers = self.guide.relaxation.known_at
-        ranked: list[tuple[int, int, int]] = []
-        self.beliefs.budget.spend(10 * len(self.regions.closed))
-        for place, step in enumerate(self.regions.closed):
-            if belief.knows_all(step.implied_list):
-                distance: i64 = 0
-                for literal in step.required:
-                    if not belief.knows(literal):
-                        distance += layers[literal]
-                if distance < NEVER:
-                    ranked.append((distance, step.depth, place))
-        tried: set[object] = set()
-        for distance, _, place in sorted(ranked):
-            step = self.regions.closed[place]
-            if self.regions.covers(step.states, belief):
+                read = guide.relaxation.operators.read
                 frame.patience = 10 + 4 * distance
-                return step
-            tried.add(step.states)
-            if len(tried) > MOST_JOINS:
-                break
-        return None
+                goal = vec[i64]([literal for literal in sorted(near.literals) if read[literal]])
+                self._branch(frame, belief, goal, JOIN)
+        elif frame.guesses <= 1 and self.purpose == PROBE:
+            frame.guesses, frame.patience = 2, PROBE_PATIENCE
+            doubt = nearest_doubt(guide, belief)
+            if doubt >= 0:
+                self._branch(frame, belief, vec[i64]([doubt]), PROBE)
+        elif self.purpose == CHASE:
+            self._branch(frame, straggler(guide, belief), self.beliefs.goal, CHASE)
+        else:
+            purpose = SHRINK if self.purpose == SHRINK else ADVANCE
+            self._branch(frame, belief, self.agenda[: frame.stage], purpose)
+
+    def _branch(self, frame: Frame, real: Belief, goal: vec[i64], purpose: i64) -> None:
+        frame.branch = branch = Branch(self.guide, self.steps, self.failures, goal, purpose)
+        branch.start(frame.belief, real)
 
     def _search(self, frame: Frame, branch: Branch) -> None:
-        if branch.advance():
-            if branch.purpose == JOIN and len(branch.visits) > frame.patience:
-                frame.branch = None
+        is_guess = branch.purpose == JOIN or branch.purpose == PROBE
+        if branch.advance() and not (is_guess and len(branch.visits) > frame.patience):
             return
         frame.branch = None
         if branch.end is not None:
             self._follow(frame, branch.end)
-        elif branch.was_unfair:
+        elif branch.was_unfair or (branch.purpose == CHASE and branch.visits):
             self.verdict = STUCK
-        elif branch.purpose != JOIN:
+        elif not is_guess:
             self._fail(frame, branch)
 
     def _follow(self, frame: Frame, end: Visit) -> None:
@@ -184,13 +185,13 @@ class Search:
             self.first, self.verdict = step, WON
 
     def _fail(self, frame: Frame, branch: Branch) -> None:
-        seen = [visit.belief for visit in branch.visits] if branch.purpose == ADVANCE else []
+        seen = [visit.belief for visit in branch.visits] if not branch.is_tracking else []
         if branch.was_blocked:
             self.blocked.extend([frame.belief] + seen)
             self.failures.blocked.update(seen)
         else:
             self.failures.dead.update([frame.belief] + seen)
-        self.guide.is_wary = True
+        self.guide.is_wary = self.guide.has_failed = True
         self.frames.pop()
         if not self.frames:
             self.verdict = LOST

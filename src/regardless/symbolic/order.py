@@ -3,7 +3,9 @@
 A diagram is about as wide as 2 to the number of atoms that are linked across a cut. So linked
 atoms go side by side, by whichever of a breadth-first and a depth-first walk cuts fewer links.
 Hubs, which are linked to everything, go first. A long list, such as a `oneof`, is narrow in any
-order as long as it stays together, so it is followed only when the short links run out.
+order as long as it stays together, so it is followed only when the short links run out. But if
+effects move from one of its atoms to another, it is a position, which comes to be related to
+whatever lies at any distance from it, and goes first too.
 """
 
 from typing import Final, final
@@ -11,19 +13,39 @@ from typing import Final, final
 from regardless.core.budget import Budget
 
 LONG: Final = 12
+MOST_CASES: Final = 5000
+"""How many combinations of positions may go first."""
 
 
-def ordered_groups(atoms: list[int], links: list[list[int]], budget: Budget) -> list[list[int]]:
-    """The connected groups of `atoms`, each in a good order. A link lists related atoms."""
-    graph = _Graph(atoms, links, budget)
+def ordered_groups(
+    atoms: list[int], lists: list[list[int]], effects: list[list[int]], budget: Budget
+) -> list[list[int]]:
+    """The connected groups of `atoms`, each in a good order. Each of `lists` has the atoms of a
+    constraint or a formula, and each of `effects` those that an effect reads and sets."""
+    distinct = dict.fromkeys([tuple(dict.fromkeys(link)) for link in lists + effects])
+    graph = _Graph(atoms, [list(link) for link in distinct if len(link) > 1], budget)
+    positions = _positions(lists, effects)
     groups: list[list[int]] = []
     seen: set[int] = set()
     for atom in atoms:
         if atom not in seen:
             group = graph.walk([atom], set(), False)
             seen.update(group)
-            groups.append(graph.arrange(group) if len(group) > 6 else group)
+            groups.append(graph.arrange(group, positions) if len(group) > 6 else group)
     return groups
+
+
+def _positions(lists: list[list[int]], effects: list[list[int]]) -> dict[int, list[int]]:
+    """By one of its atoms, each list such that effects lead from one of its atoms to another."""
+    homes = {atom: link for link in sorted(lists, key=len) if len(link) > 3 for atom in link}
+    found: dict[int, list[int]] = {}
+    for link in effects if homes else []:
+        firsts = [homes[atom][0] for atom in dict.fromkeys(link) if atom in homes]
+        if len(set(firsts)) < len(firsts):
+            for atom in link:
+                if atom in homes and firsts.count(homes[atom][0]) > 1:
+                    found[homes[atom][0]] = homes[atom]
+    return found
 
 
 @final
@@ -44,18 +66,23 @@ class _Graph:
             ranked = sorted([(len(near[other]), other) for other in others if other != atom])
             self.near[atom] = [other for _, other in ranked]
 
-    def arrange(self, group: list[int]) -> list[int]:
+    def arrange(self, group: list[int], positions: dict[int, list[int]]) -> list[int]:
         degrees = sorted([len(self.near[atom]) for atom in group])
         most = max(LONG, 4 * degrees[len(degrees) // 2])
         hubs = [atom for atom in group if len(self.near[atom]) > most]
-        rest = [atom for atom in sorted(group) if len(self.near[atom]) <= most]
+        cases = 1
+        for members in sorted([positions[a] for a in group if a in positions], key=len)[::-1]:
+            cases *= len(members)
+            if cases <= MOST_CASES:
+                hubs += self._best_walk(set(members).difference(hubs), group)
+        return hubs + self._best_walk(set(group).difference(hubs), group)
+
+    def _best_walk(self, atoms: set[int], group: list[int]) -> list[int]:
+        others = set(group) - atoms
         # A walk ends far from its start, and that is the place to start from.
-        seeds = self.walk(rest, set(hubs), False)[::-1]
-        best = self.walk(seeds, set(hubs), False)
-        for other in (self.walk(seeds, set(hubs), True), rest):
-            if self._width(other) < self._width(best):
-                best = other
-        return hubs + best
+        seeds = self.walk(sorted(atoms), set(others), False)[::-1]
+        orders = [self.walk(seeds, set(others), deep) for deep in (False, True)] + [sorted(atoms)]
+        return orders[min([(self._width(order), place) for place, order in enumerate(orders)])[1]]
 
     def walk(self, seeds: list[int], placed: set[int], deep: bool) -> list[int]:
         """The atoms that the seeds lead to, other than those already placed."""

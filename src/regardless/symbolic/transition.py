@@ -7,8 +7,8 @@ from typing import Final, final
 
 from regardless.symbolic.diagrams import Bdd, Diagrams
 
-CLUSTER_NODES: Final = 2000
-"""A relation larger than this is kept in pieces, to be conjoined only with real states."""
+NODES_PER_SLOT: Final = 60
+"""A relation that grows faster is kept in pieces, to be conjoined only with real states."""
 
 
 @final
@@ -93,10 +93,13 @@ class Transition:
 
     def _clusters(self, relations: list[Bdd]) -> list[Bdd]:
         pieces: list[Bdd] = []
-        for place, relation in enumerate(self.diagrams.last_first(relations)):
-            self.diagrams.spend(200)
-            if not pieces or (place % 4 == 0 and pieces[-1].node_count() > CLUSTER_NODES):
+        size = 0
+        for relation in self.diagrams.last_first(relations):
+            self.diagrams.spend(200 + 20 * size)
+            if not pieces or (size % 3 == 0 and pieces[-1].node_count() > NODES_PER_SLOT * size):
                 pieces.append(relation)
+                size = 0
             else:
                 pieces[-1] = relation & pieces[-1]
+            size += 1
         return pieces

@@ -44,7 +44,8 @@ class Layout:
         # At the start, exactly one condition of each list holds.
         self.groups = [[instance.condition(f, {}, True) for f in group] for group in formulas]
         self._below: dict[int, list[int]] = {}
-        self._links = [[a for each in group for a in self.sources(each)] for group in self.groups]
+        self._lists = [[a for each in group for a in self.sources(each)] for group in self.groups]
+        self._links: list[list[int]] = []
         self._flows: dict[int, list[list[int]]] = {}
         self._doubtful = list(self.uncertain)
         self.goal_reads = mask_of(self._required(instance.goal))
@@ -119,9 +120,9 @@ class Layout:
             for targets in self._flows.get(waiting.pop(), []):
                 waiting.extend([atom for atom in targets if atom not in doubtful])
                 doubtful.update(dict.fromkeys(targets))
-        kept = [dict.fromkeys([atom for atom in link if atom in doubtful]) for link in self._links]
-        links = [list(link) for link in dict.fromkeys([tuple(each) for each in kept])]
-        groups = ordered_groups(sorted(doubtful), links, self.instance.budget)
+        lists = [[atom for atom in link if atom in doubtful] for link in self._lists]
+        links = [[atom for atom in link if atom in doubtful] for link in self._links]
+        groups = ordered_groups(sorted(doubtful), lists, links, self.instance.budget)
         # Any other atom differs only between branches, so it goes by the one last looked at.
         followers: dict[int, list[int]] = {-1: []}
         placed = set(doubtful)

@@ -27,18 +27,27 @@ class Cut:
         self.budget = relaxation.dynamics.budget
         self.is_ruled_out = is_ruled_out
         self.is_reached = vec[bool]([cost < UNREACHED for cost in relaxation.costs])
-        self.is_member = vec[bool]([False] * len(self.is_reached))
+        self.is_member = vec[bool]()
         self.members = vec[i64]()
         self._counters = relaxation.counters[:]
         basic: i64 = 2 * relaxation.dynamics.task.basic_count
-        deadline = self.budget.work + GRANT_EFFORT * self.graph.size()
-        for literal in self.graph.tested:
-            if literal < basic and not self.is_reached[literal] and not is_ruled_out[literal]:
-                if self.budget.work < deadline:
-                    self._grant(literal, goal)
+        self._deadline = self.budget.work + GRANT_EFFORT * self.graph.size()
         self._grow(goal)
+        suspects = vec[i64]([x for x in self.members if x < basic and not is_ruled_out[x]])
+        if len(suspects) > 1 and self._grant_some(suspects, goal):
+            self._grant_some(vec[i64]([x for x in self.graph.tested if x < basic]), goal)
+            self._grow(goal)
         # Basic literals, true in the state, that keep the goal out of reach.
         self.cube = vec[i64]([fact ^ 1 for fact in self.members if fact < basic])
+
+    def _grant_some(self, literals: vec[i64], goal: i64) -> bool:
+        is_granted = False
+        for literal in literals:
+            if not self.is_reached[literal] and not self.is_ruled_out[literal]:
+                if self.budget.work < self._deadline:
+                    self._grant(literal, goal)
+                    is_granted = is_granted or self.is_reached[literal]
+        return is_granted
 
     def _grant(self, literal: i64, goal: i64) -> None:
         """Go on exploring from one more literal, and take it all back if that reaches the goal."""
@@ -70,6 +79,8 @@ class Cut:
                     counters[i64(user)] += 1
 
     def _grow(self, goal: i64) -> None:
+        self.is_member = vec[bool]([False] * len(self.is_reached))
+        self.members = vec[i64]()
         self._add(goal)
         # An operator that lacks several facts waits: one of them may be forced into the cut.
         undecided = vec[i64]()

@@ -16,9 +16,13 @@ Decide = Callable[[Dynamics, int], bool | None]
 
 
 def projections(dead_ends: DeadEnds, seeds: vec[i64], excuse: vec[i64]) -> list[Projection]:
-    """A narrow and a wide part of the task around these literals."""
+    """Narrow and wide parts of the task around these literals."""
     dynamics, setters = dead_ends.dynamics, dead_ends.setters
-    return [Projection(dynamics, setters, seeds, each) for each in (excuse, None)]
+    return [
+        Projection(dynamics, setters, seeds, each, with_rivals)
+        for each in (excuse, None)
+        for with_rivals in (False, True)
+    ]
 
 
 @final
@@ -29,6 +33,7 @@ class FlawFinder:
         self._work = work
         self._turns: i64 = 0
         self._flawless: set[tuple[int, frozenset[int]]] = set()
+        self._tried = self._flawless.copy()
 
     def take_turn(self, stuck: list[Visit]) -> None:
         """Try around what some search is stuck on. Failing that, go through the goals."""
@@ -36,6 +41,7 @@ class FlawFinder:
         goal = dynamics.task.goal
         turn, position = divmod(self._turns, len(stuck) + 1)
         self._turns += 1
+        self._tried = set()
         if position < len(stuck):
             node, seeds = stuck[position].node, stuck[position].wishes
             excuse = dynamics.state(node.state)
@@ -45,7 +51,7 @@ class FlawFinder:
             seeds = vec[i64]([goal[(turn // 2 if turn & 1 else -1 - turn // 2) % len(goal)]])
             excuse = dynamics.state(dynamics.start)
             roots = [dynamics.start]
-        for projection in projections(self.dead_ends, seeds, excuse):
+        for projection in sorted(projections(self.dead_ends, seeds, excuse), key=_size):
             for root in roots:
                 if len(projection.atoms) < len(dynamics.task.atoms):
                     self._try(projection, root)
@@ -53,8 +59,9 @@ class FlawFinder:
     def _try(self, projection: Projection, root: i64) -> None:
         dynamics = self.dead_ends.dynamics
         key = (int(root), frozenset([int(atom) for atom in projection.atoms]))
-        if key in self._flawless or self.dead_ends.is_dead(root):
+        if key in self._flawless or key in self._tried or self.dead_ends.is_dead(root):
             return
+        self._tried.add(key)
         part = Dynamics(projection.task(dynamics.state(root)), dynamics.budget)
         has_plan = self.decide(part, self._work)
         if has_plan is None:
@@ -63,3 +70,7 @@ class FlawFinder:
             self._flawless.add(key)
         else:
             self.dead_ends.learn_from_atoms(root, projection.atoms)
+
+
+def _size(projection: Projection) -> int:
+    return len(projection.atoms)

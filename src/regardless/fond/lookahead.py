@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from regardless.fond.controller import Controller
 from regardless.fond.graph import RelaxedGraph
 from regardless.fond.moves import Moves, Node
-from regardless.ground.bits import all_hold, holds
+from regardless.ground.bits import all_hold, changes, holds
 from regardless.ground.task import Effect
 
 
@@ -20,6 +20,8 @@ class Lookahead:
         self.actions = moves.dynamics.task.actions
         self.controller = controller
         self.graph = graph
+        # Whether to use it even where a search could afford to go step by step.
+        self.is_eager = False
         # For each literal, how many goals and actions still to come need it.
         self._needed = vec[i64]([0] * graph.literal_count)
         self._wishes = vec[i64]()
@@ -107,8 +109,16 @@ class Lookahead:
         return None
 
     def _try(self, node: Node, position: i64, action: i64) -> Node | None:
+        """Of the outcomes that grant the wish, take the one with the fewest side effects."""
+        before = self.dynamics.state(node.state)
+        best: Node | None = None
+        fewest: i64 = 0
         for state in self.moves.leads(node.state, action):
-            if holds(self.dynamics.state(state), self._wishes[position]):
-                self._drop(position)
-                return Node(state, node, action)
-        return None
+            after = self.dynamics.state(state)
+            if holds(after, self._wishes[position]):
+                count = len(changes(before, after))
+                if best is None or count < fewest:
+                    best, fewest = Node(state, node, action), count
+        if best is not None:
+            self._drop(position)
+        return best

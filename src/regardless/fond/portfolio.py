@@ -24,6 +24,10 @@ from regardless.ground.dynamics import Dynamics
 TURN: Final = 2_000_000
 SHARE: Final = 6
 """Each minor strategy gets one unit of work for this many of the planner's."""
+MOST_BLIND_WORK: Final = 200_000_000
+"""Blind search fills memory fast: this is some hundreds of megabytes."""
+BLIND: Final = 0
+GUIDED: Final = 1
 NO_LIMIT: Final = 1 << 60
 
 
@@ -49,11 +53,11 @@ class Portfolio:
         self._deadline: i64 = NO_LIMIT
         self._is_nested = False
         self._has_variants = False
-        self._explicit: Search | None = None
+        self._explicit: list[Search] = []
+        self._decided: Search | None = None
         # The work at which the minor strategies are next due, and all that they have done.
         self._due: i64 = budget.work + TURN + 50 * self.dead_ends.relaxation.graph.size()
-        self._explicit_work: i64 = 0
-        self._flaw_work: i64 = 0
+        self._spent: list[int] = [0, 0, 0]
         self._flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
 
     def solve(self) -> Controller | None:
@@ -64,7 +68,7 @@ class Portfolio:
             return None if self.dead_ends.is_dead(self.dynamics.start) else self.by_whole_states()
 
     def by_whole_states(self) -> Controller | None:
-        search = self._explicit_search()
+        search = self._decided or self._explicit_search(True)
         if search.advance(NO_LIMIT) != WON:
             return None
         return follow(search.policy(), self.dead_ends, self.unfair, False)
@@ -99,12 +103,18 @@ class Portfolio:
         return variants
 
     def _smallest(self, best: Attempt, attempts: list[Attempt]) -> Controller:
-        """Spend a little more on a bloated plan, in case another attempt does much better."""
-        if self._is_nested or not best.is_bloated():
+        """Spend a little more on a quick or bloated plan, in case another attempt does better."""
+        if self._is_nested:
             return best.controller
-        allowance = TURN + (self.budget.work - self._began) // 4
+        spent = self.budget.work - self._began
+        allowance = TURN + spent // 4
         self._due = NO_LIMIT
-        for attempt in attempts + ([] if self._has_variants else self._variants()):
+        if not self._has_variants and best.is_bloated():
+            attempts += self._variants()
+        if spent < TURN and best.size() > 1:
+            attempts.append(Attempt(self.dead_ends, self.unfair, self._pause))
+            attempts[-1].pathfinder.lookahead.is_eager = True
+        for attempt in attempts:
             self._deadline = self.budget.work + allowance
             try:
                 if attempt is not best and attempt.planner.advance(allowance) == WON:
@@ -113,33 +123,43 @@ class Portfolio:
                 continue
         return best.controller
 
-    def _explicit_search(self) -> Search:
-        if self._explicit is None:
-            space = GuidedSpace(self.dead_ends, self.unfair)
-            self._explicit = Search(space, False in self.unfair, False, True)
-        return self._explicit
-
     def _pause(self) -> None:
+        """Give the minor strategies their due."""
         budget = self.budget
         if budget.work > self._deadline:
             raise OutOfWork
         if budget.work < self._due:
             return
-        if self._explicit is None and is_hopeless(self.dead_ends, self.unfair):
-            self.dead_ends.declare(self.dynamics.start)
-            raise Overtaken
-        share = (budget.work - self._began - self._explicit_work - self._flaw_work) // SHARE
-        began = budget.work
-        if self._explicit_search().advance(share - self._explicit_work) != UNDECIDED:
-            raise Overtaken
-        self._explicit_work += budget.work - began
-        began = budget.work
-        if not self._is_nested and self._flaw_work < share:
-            self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
-        self._flaw_work += budget.work - began
+        if not self._explicit:
+            if is_hopeless(self.dead_ends, self.unfair):
+                self.dead_ends.declare(self.dynamics.start)
+                raise Overtaken
+            self._explicit = [self._explicit_search(False), self._explicit_search(True)]
+        share = (budget.work - self._began - sum(self._spent)) // SHARE
+        for position in range(len(self._spent)):
+            began = budget.work
+            if position == BLIND:
+                self._advance(
+                    position, min(MOST_BLIND_WORK, share * (SHARE if self._is_nested else 1))
+                )
+            elif position == GUIDED:
+                self._advance(position, share // 2)
+            elif not self._is_nested and self._spent[position] < share:
+                self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
+            self._spent[position] += budget.work - began
         if self.dead_ends.is_dead(self.dynamics.start):
             raise Overtaken
         self._due = budget.work + TURN
+
+    def _explicit_search(self, guided: bool) -> Search:
+        space = GuidedSpace(self.dead_ends, self.unfair)
+        return Search(space, False in self.unfair, False, guided)
+
+    def _advance(self, position: i64, total: i64) -> None:
+        search = self._explicit[position]
+        if search.advance(total - self._spent[position]) != UNDECIDED:
+            self._decided = search
+            raise Overtaken
 
     def _decide_part(self, dynamics: Dynamics, work: int) -> bool | None:
         try:

@@ -18,17 +18,27 @@ from regardless.ground.task import Action, Effect, Rule, Stratum, Task
 
 @final
 class Projection:
-    """Keeps `seeds`, and what their actions need. Needs that are met in `excuse` and that those
-    actions leave alone are taken for granted."""
+    """Keeps `seeds`, and what their actions need.
+
+    Needs that are met in `excuse`, and that those actions leave alone, are taken for granted.
+    `with_rivals` also keeps the goals that the actions touch.
+    """
 
     def __init__(
-        self, dynamics: Dynamics, setters: Setters, seeds: vec[i64], excuse: vec[i64] | None
+        self,
+        dynamics: Dynamics,
+        setters: Setters,
+        seeds: vec[i64],
+        excuse: vec[i64] | None,
+        with_rivals: bool,
     ) -> None:
         self.dynamics = dynamics
         task = dynamics.task
         self.is_kept = vec[bool]([False] * len(task.atoms))
         self.atoms = vec[i64]()
         self._is_involved = vec[bool]([False] * len(task.actions))
+        self._rivals = {literal >> 1 for literal in task.goal if with_rivals}
+        self._numbers: dict[int, int] = {}
         self._copies: dict[int, Effect] = {}
         for literal in seeds:
             self._keep(literal >> 1)
@@ -54,9 +64,18 @@ class Projection:
         self._keep_conditions(action.effect, atom)
         if not self._is_involved[number]:
             self._is_involved[number] = True
+            if self._rivals:
+                self._keep_rivals(action.effect)
             for literal in action.precondition:
                 if excuse is None or not holds(excuse, literal) or action.effect.sets(literal ^ 1):
                     self._keep(literal >> 1)
+
+    def _keep_rivals(self, effect: Effect) -> None:
+        for literal in effect.literals:
+            if literal >> 1 in self._rivals:
+                self._keep(literal >> 1)
+        for part in effect.parts:
+            self._keep_rivals(part)
 
     def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
         self.dynamics.budget.spend(8 + len(effect.literals))
@@ -71,13 +90,19 @@ class Projection:
     def task(self, start: vec[i64]) -> Task:
         whole = self.dynamics.task
         task = Task(whole.objects, whole.predicates, whole.schemas)
-        task.atoms = whole.atoms
-        task.basic_count = whole.basic_count
+        atoms = sorted(self.atoms)
+        self._numbers = {atom: number for number, atom in enumerate(atoms)}
+        self._copies = {}
+        basic = [atom for atom in atoms if atom < whole.basic_count]
+        task.atoms = vec[vec[i64]]([whole.atoms[atom] for atom in atoms])
+        task.basic_count = len(basic)
         task.shared_count = whole.shared_count
         task.goal = self._only_kept(whole.goal)
-        task.initial = vec[i64]([a for a in self.atoms if a < whole.basic_count and has(start, a)])
+        task.initial = vec[i64]([self._numbers[atom] for atom in basic if has(start, atom)])
         for stratum in whole.strata:
-            rules = vec[Rule]([rule for rule in stratum.rules if self.is_kept[rule.head]])
+            rules = vec[Rule](
+                [self._rule(rule) for rule in stratum.rules if self.is_kept[rule.head]]
+            )
             task.strata = append(task.strata, Stratum(rules, stratum.is_recursive))
         for number in range(len(whole.actions)):
             if self._is_involved[number]:
@@ -90,7 +115,11 @@ class Projection:
         return task
 
     def _only_kept(self, literals: vec[i64]) -> vec[i64]:
-        return vec[i64]([literal for literal in literals if self.is_kept[literal >> 1]])
+        numbers = self._numbers
+        return vec[i64]([2 * numbers[x >> 1] + (x & 1) for x in literals if self.is_kept[x >> 1]])
+
+    def _rule(self, rule: Rule) -> Rule:
+        return Rule(self._numbers[rule.head], self._only_kept(rule.body))
 
     def _copy(self, effect: Effect) -> Effect:
         if effect.shared in self._copies:

@@ -79,7 +79,8 @@ class GreedySearch:
         self._careful_until: i64 = 0
         visit = self._estimate(Node(root, None, -1), 0)
         if visit is not None:
-            if len(style.stages) * len(visit.means) * self.relaxation.graph.size() < CAREFUL_WORK:
+            work = len(style.stages) * len(visit.means) * self.relaxation.graph.size()
+            if work < CAREFUL_WORK and not lookahead.is_eager:
                 self._careful_until = self.dynamics.budget.work + CAREFUL_WORK
             self._enqueue(visit)
 
@@ -169,7 +170,11 @@ class GreedySearch:
                 return
         if not moves.is_unfair(action):
             self.found = arrival
+            # The path should not count on luck: better outcomes can then join it further on.
+            gains = [each.score for each in children if each.score < visit.score]
             for each in children:
+                if gains and each.score < max(gains):
+                    each = Visit(each.node, each.stage, max(gains) + 1, each.wishes, each.means)
                 self._enqueue(each)
         elif children and (worst := max(children, key=_score)).score > worst_seen:
             self._enqueue(worst)

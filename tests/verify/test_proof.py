@@ -189,3 +189,18 @@ def test_a_deep_tower_of_strata_needs_no_recursion():
         "(define (problem p) (:domain d) (:init) (:goal (d0)))",
     )
     assert rg.verify(problem, plan(("(a)", [], STOP))).start({"(d5000)"}).done
+
+
+def test_a_branch_may_rely_on_an_earlier_test_having_failed():
+    actions = """(:action wait :effect (oneof (p) (and)))
+        (:action fix :parameters (?x) :precondition (not (u ?x)) :effect (and (u ?x) (g)))
+        (:action end :effect (g))"""
+    size = 40
+    steps = [("(end)", [], STOP)] + [
+        (f"(fix o{n})", [f"(not (u o{n}))"], STOP) for n in range(size)
+    ]
+    then = [([f"(u o{k})" for k in range(n, size)], n) for n in range(size + 1)]
+    problem = task(actions, "", "(g)", size)
+    prove(problem, plan(*steps, ("(wait)", [], then)))
+    with pytest.raises(Unproved, match="branch 20"):
+        prove(problem, plan(*steps, ("(wait)", [], then[:20] + then[21:])))

@@ -42,7 +42,8 @@ def boxes(size, flawed):
     names, init, bad = rooms(size)
     init += [f"(glass r{n} {x})" for n in range(size) for x in "ab"[: 2 - (flawed and n == bad)]]
     actions = f"""{PASS}
-    (:action look :parameters (?r ?b) :precondition (and (at ?r) (glass ?r ?b)) :observe (key ?r ?b))
+    (:action look :parameters (?r ?b) :precondition (and (at ?r) (glass ?r ?b))
+      :observe (key ?r ?b))
     (:action take :parameters (?r ?b) :precondition (and (at ?r) (key ?r ?b))
       :effect (and (not (key ?r ?b)) (open ?r)))"""
     predicates = "(at ?r) (next ?r ?s) (open ?r) (key ?r ?b) (glass ?r ?b)"
@@ -166,7 +167,7 @@ RETRYING = [cards, repairs]
 
 
 def cases(size):
-    """Each family with and without its flaw: its name, texts, guarantee, and whether it has a plan."""
+    """Each family with and without its flaw: name, texts, guarantee, and if it has a plan."""
     for family in FAMILIES:
         name = f"{family.__name__}{size}"
         yield name, family(size, False), "strong-cyclic", True

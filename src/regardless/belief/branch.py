@@ -19,13 +19,14 @@ from regardless.belief.relaxed_plan import RelaxedPlan
 from regardless.belief.worlds import Worlds
 from regardless.core.heap import Heap
 
-# What a branch is for. The first three aim at the real goal, so that failure proves something.
+# What a branch is for. The first four aim at the real goal, so that failure proves something.
 ADVANCE: Final = 0  # follow the heuristic
 SHRINK: Final = 1  # make the belief smaller first
-SERVE: Final = 2  # go all the way for one true state, which a loop would otherwise neglect
-JOIN: Final = 3  # reach a closed step without branching
-PROBE: Final = 4  # find out whether a literal holds
-CHASE: Final = 5  # bring one true state to the goal, whatever becomes of the others
+BRACE: Final = 2  # follow it for the worst world
+SERVE: Final = 3  # go all the way for one true state, which a loop would otherwise neglect
+JOIN: Final = 4  # reach a closed step without branching
+PROBE: Final = 5  # find out whether a literal holds
+CHASE: Final = 6  # bring one true state to the goal, whatever becomes of the others
 
 HELPFUL: Final = 0
 BOOST: Final = 200
@@ -51,6 +52,7 @@ class Visit:
         self.moves: list[Move] = []
         self.tried = 0
         self.is_listed = False
+        self.lessons: i64 = 0  # how much the guide had learnt when it judged this
 
 
 @final
@@ -99,6 +101,8 @@ class Branch:
         heap = self._queues[HELPFUL if is_helpful else 1]
         number = heap.pop()
         visit = self.visits[number]
+        if visit.lessons != self.guide.lessons and not self._judge(visit):
+            return True
         assert visit.advice is not None
         if visit.tried == len(visit.moves) and not is_helpful and not visit.is_listed:
             visit.is_listed = True
@@ -218,10 +222,14 @@ class Branch:
         if self.purpose == SERVE:
             self._chosen = {}
         self.beliefs.budget.expanded += 1
-        visit.advice = self.guide.advise(self._key(visit)[0], visit.real, self.goal, self._chosen)
-        if visit.advice is None and self.purpose != JOIN and self.purpose != PROBE:
-            self._bury(visit.belief)
-        return visit.advice is not None
+        real = None if self.purpose == BRACE else visit.real
+        advice = self.guide.advise(self._key(visit)[0], real, self.goal, self._chosen)
+        if advice is None:
+            if self.purpose != JOIN and self.purpose != PROBE:
+                self._bury(visit.belief)
+            return False
+        visit.advice, visit.lessons = visit.advice or advice, self.guide.lessons
+        return True
 
     def _bury(self, belief: Belief) -> None:
         self.failures.dead.add(belief)

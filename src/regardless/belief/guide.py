@@ -18,7 +18,7 @@ from regardless.belief.relaxation import NEVER, Relaxation
 from regardless.belief.relaxed_plan import SENSE, RelaxedPlan
 from regardless.belief.worlds import Sampler, Worlds
 
-MOST_SUSPECTS: Final = 64
+MOST_SUSPECTS: Final = 8
 
 
 @final
@@ -48,39 +48,40 @@ class Guide:
         self.relaxation = Relaxation(beliefs)
         self.sampler = Sampler(beliefs)
         self.suspects: list[Suspect] = []
-        self.is_wary = False  # dead ends have been seen, so every belief is tested in full
+        self.lessons: i64 = 0  # from dead ends. After the first, every belief is tested in full.
         self.has_failed = False  # a branch that had been taken up had no plan
-        read, goal = self.relaxation.operators.read, set(beliefs.problem.goal)
-        worst: list[bytes] = []
-        for group in beliefs.factors.groups:
-            harms = [
-                2 * a + 1 in goal or (read[2 * a + 1] and not read[2 * a] and 2 * a not in goal)
-                for a in group
-            ]
-            worst.append(bytes(harms))
-        self.worst = Suspect(worst)
+        self.frontier = beliefs.start  # where a search last took up a branch
+        self.worst = Suspect([bytes(map(self._harms, group)) for group in beliefs.factors.groups])
+
+    def _harms(self, atom: int) -> bool:
+        """Whether the atom's being false is all that is ever asked of it."""
+        relaxation, goal = self.relaxation, self.beliefs.goal
+        if 2 * atom in goal or 2 * atom + 1 in goal:
+            return 2 * atom + 1 in goal
+        true, false = relaxation.facts[2 * atom], relaxation.facts[2 * atom + 1]
+        if len(true.needed_by) or len(false.needed_by):
+            return len(true.needed_by) == 0
+        return len(true.condition_of) < len(false.condition_of)
 
     def advise(
-        self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Worlds]
+        self, belief: Belief, real: Belief | None, goal: vec[i64], chosen: dict[Part, Worlds]
     ) -> Advice | None:
-        """None proves the belief dead. The real world is one of `real`'s; `chosen` keeps it."""
+        """None proves the goal out of reach. The real world is the best of `real`'s, and `chosen`
+        keeps it for the next call. Without `real` it is the worst one known."""
         beliefs = self.beliefs
-        reach = beliefs.goal if self.is_wary else goal
-        if not beliefs.senses:
-            worlds = self._around(belief, self.worst)
-        elif all(part in chosen for part in belief.parts) or self._choose(
-            belief, real, goal, chosen
-        ):
+        if real is None or not beliefs.senses:
+            worlds = self._around(belief, self.suspects[0] if self.suspects else self.worst)
+        elif all(p in chosen for p in belief.parts) or self._choose(belief, real, goal, chosen):
             worlds = [chosen[part] for part in belief.parts]
         else:
             return None
-        if self.suspects and self.convicts(belief):
-            return None
-        if self.is_wary and not self.relaxation.explore(belief, worlds, reach):
-            return None
-        if reach is not goal or not self.is_wary:
-            if not self.relaxation.explore(belief, worlds, goal):
+        if self.lessons and (beliefs.senses or len(goal) < len(beliefs.goal)):
+            if not self.relaxation.serves_all(belief, worlds, beliefs.goal) or self.convicts(
+                belief
+            ):
                 return None
+        if not self.relaxation.explore(belief, worlds, goal):
+            return None
         plan = RelaxedPlan(self.relaxation, goal)
         moves: dict[Move, None] = {}
         looks: list[Move] = []
@@ -98,14 +99,19 @@ class Guide:
 
     def suspect(self, belief: Belief, chosen: dict[Part, Worlds]) -> None:
         """Remember a world of a belief that has turned out dead."""
-        self.is_wary = True
-        if self.beliefs.senses and not self.convicts(belief):
-            worst = self._around(belief, self.worst)
-            state = [bytes(chosen.get(part, worst[part.factor]).real) for part in belief.parts]
-            self.suspects.insert(0, Suspect(state))
-            if not self.convicts(belief):
-                self.suspects.pop(0)
-            del self.suspects[MOST_SUSPECTS:]
+        self.lessons = max(self.lessons, 1)
+        if not self.beliefs.senses:
+            return
+        worst = self._around(belief, self.worst)
+        if self.relaxation.serves_all(belief, worst, self.beliefs.goal) and not self.convicts(
+            belief
+        ):
+            for worlds in (worst, [chosen.get(part, worst[part.factor]) for part in belief.parts]):
+                if not self.relaxation.explore(belief, worlds, self.beliefs.goal):
+                    self.suspects.insert(0, Suspect([bytes(each.real) for each in worlds]))
+                    del self.suspects[MOST_SUSPECTS:]
+                    self.lessons += 1
+                    return
 
     def convicts(self, belief: Belief) -> bool:
         for place, suspect in enumerate(self.suspects):
@@ -126,9 +132,8 @@ class Guide:
     def _choose(
         self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Worlds]
     ) -> bool:
-        if not self.hope(real, goal):
-            return False
-        due = RelaxedPlan(self.relaxation, goal).due
+        is_hopeful = self.hope(real, goal)
+        due = RelaxedPlan(self.relaxation, goal).due if is_hopeful else self.relaxation.nevers
         atoms = self.beliefs.factors.atoms
         for part in belief.parts:
             if part in chosen:
@@ -144,4 +149,4 @@ class Guide:
                     weights[place] = 1.0 / float(1 + soonest)
             state = self.sampler.nearest(own, wanted, weights)
             chosen[part] = self.sampler.around(belief, part, state)
-        return True
+        return is_hopeful

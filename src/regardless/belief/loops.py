@@ -7,7 +7,10 @@ Then no run is trapped, since every way round a loop takes such a branch.
 
 from typing import final
 
+from mypy_extensions import i64
+
 from regardless.belief.beliefs import Belief
+from regardless.belief.outline import UNKNOWN
 from regardless.belief.steps import Regions, Step
 from regardless.symbolic.diagrams import Bdd
 
@@ -78,7 +81,10 @@ class OpenSteps:
         return self._finishing[start]
 
     def _holds(self, outer: Belief, inner: Belief) -> bool:
-        self.beliefs.budget.spend(10)
+        self.beliefs.budget.spend(10 + len(outer.values) // 4)
+        for atom in range(i64(len(outer.values))):
+            if outer.values[atom] != UNKNOWN and outer.values[atom] != inner.values[atom]:
+                return False
         for part in inner.parts:
             other = outer.parts[part.factor]
             if part is not other and (

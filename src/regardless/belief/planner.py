@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from regardless.belief.beliefs import Beliefs
-from regardless.belief.branch import ADVANCE, CHASE, PROBE, SHRINK
+from regardless.belief.branch import ADVANCE, BRACE, CHASE, PROBE, SHRINK
 from regardless.belief.explicit import cheapest, exhaustive
 from regardless.belief.guide import Guide
 from regardless.belief.moves import read_task
@@ -24,7 +24,12 @@ TURN: Final = 500_000
 
 # For each strategy: whether it takes the goals in stages, what its branches are for, the round in
 # which it starts, and its share of each round.
-CONTINGENT: Final = [(True, ADVANCE, 0, 2), (True, PROBE, 20, 2), (False, ADVANCE, 100, 1)]
+CONTINGENT: Final = [
+    (True, ADVANCE, 0, 2),
+    (True, PROBE, 20, 2),
+    (True, BRACE, 40, 1),
+    (False, ADVANCE, 200, 1),
+]
 CONFORMANT: Final = [
     (False, ADVANCE, 0, 2),
     (False, SHRINK, 2, 2),

@@ -53,25 +53,32 @@ def narrowed(factors: Factors, doubts: list[int], sample: set[int], pick: int) -
 
 
 @final
-class Pattern:
-    """Starts from some atoms and takes in all that waits for them: the way on to the goal."""
-
-    def __init__(self, factors: Factors, seeds: list[int]) -> None:
+class Dependencies:
+    def __init__(self, factors: Factors) -> None:
         self.factors = factors
-        self.problem = problem = factors.problem
-        self.atoms: set[int] = set()
-        self._sources: dict[int, list[int]] = {}
-        self._gated: dict[int, list[Clause]] = {}
-        initial = set(problem.initial)
-        for move in problem.moves:
+        self.sources: dict[int, list[int]] = {}  # the conditions of the effects on each atom
+        self.gated: dict[int, list[Clause]] = {}  # the effects that wait for each to be settled
+        initial, uncertain = set(factors.problem.initial), set(factors.problem.uncertain)
+        for move in factors.problem.moves:
             factors.budget.spend(100 + 100 * len(move.clauses))
             for clause in move.clauses:
                 for literal in clause.literals:
-                    self._sources.setdefault(literal >> 1, []).extend(clause.condition)
+                    self.sources.setdefault(literal >> 1, []).extend(clause.condition)
                 for literal in [int(x) for x in move.precondition] + clause.condition:
-                    if (literal >> 1 in initial) != (literal & 1 == 0) or literal >> 1 in seeds:
+                    if (literal >> 1 in initial) != (literal & 1 == 0) or literal >> 1 in uncertain:
                         for atom in factors.cone(literal >> 1):
-                            self._gated.setdefault(atom, []).append(clause)
+                            self.gated.setdefault(atom, []).append(clause)
+
+
+@final
+class Pattern:
+    """Starts from some atoms and takes in all that waits for them: the way on to the goal."""
+
+    def __init__(self, dependencies: Dependencies, seeds: list[int]) -> None:
+        self.dependencies = dependencies
+        self.factors = dependencies.factors
+        self.problem = self.factors.problem
+        self.atoms: set[int] = set()
         self._add(seeds, True)
 
     def widen(self) -> bool:
@@ -127,7 +134,7 @@ class Pattern:
                 for derived in factors.derived:
                     if factors.factor_of[derived] == factor:
                         waiting.extend([(source, False) for source in factors.cone(derived)])
-            for literal in self._sources.get(atom, []):
+            for literal in self.dependencies.sources.get(atom, []):
                 waiting.extend([(source, False) for source in factors.cone(literal >> 1)])
-            for clause in self._gated.get(atom, []) if onward else []:
+            for clause in self.dependencies.gated.get(atom, []) if onward else []:
                 waiting.extend([(x >> 1, True) for x in clause.literals if x & 1 == 0])

@@ -15,7 +15,8 @@ from regardless.belief.branch import ADVANCE
 from regardless.belief.factors import Factors
 from regardless.belief.guide import Guide
 from regardless.belief.moves import Problem
-from regardless.belief.projections import Pattern, narrowed
+from regardless.belief.outline import UNKNOWN
+from regardless.belief.projections import Dependencies, Pattern, narrowed
 from regardless.belief.search import LOST, STUCK, UNDECIDED, Search
 from regardless.symbolic.order import ordered_groups
 
@@ -74,25 +75,37 @@ class Refuter:
         links = [[atom for atom in link if atom in uncertain] for link in factors.start_links()]
         groups = ordered_groups(problem.uncertain, links, [], self.budget)
         whole = [[atom for atom in group if atom in uncertain] for group in factors.groups]
-        distinct = dict.fromkeys([tuple(sorted(group)) for group in [[], *groups, *whole]])
+        waiting = list(dict.fromkeys([tuple(sorted(group)) for group in [[], *groups, *whole]]))
         picks = [0, 1] if any(move.is_unfair for move in problem.moves) else [0]
-        sample = self._sample()
         patterns: list[Pattern] = []
         tasks: list[Problem] = []
-        for doubts in distinct:
+        while waiting:
+            doubts = list(waiting.pop(min(self._ranked(waiting))[1]))
             for pick in picks:
-                easier = narrowed(factors, list(doubts), sample, pick)
+                easier = narrowed(factors, doubts, self._sample(), pick)
                 if len(doubts) < len(uncertain) or len(picks) > 1:
                     tasks.append(easier)
                 inner = Factors(easier, self.budget)
-                for seeds in [list(doubts)] if doubts else inner.groups:
-                    patterns.append(Pattern(inner, seeds))
+                index = Dependencies(inner)
+                for seeds in [doubts] if doubts else inner.groups:
+                    patterns.append(Pattern(index, seeds))
                     yield patterns[-1].project()
+                    if patterns[-1].widen():
+                        yield patterns[-1].project()
         yield from tasks
-        for _ in range(2):
-            for pattern in patterns:
-                if pattern.widen():
-                    yield pattern.project()
+        for pattern in patterns:
+            if pattern.widen():
+                yield pattern.project()
+
+    def _ranked(self, groups: list[tuple[int, ...]]) -> list[tuple[int, int]]:
+        """The search tends to stall at a group that it has half found out about."""
+        values = self.guide.frontier.values
+        ranks: list[tuple[int, int]] = []
+        for place, group in enumerate(groups):
+            self.budget.spend(10 * len(group))
+            unknown = sum([int(values[atom] == UNKNOWN) for atom in group])
+            ranks.append((1 if unknown == len(group) else 0 if unknown else 2, place))
+        return ranks
 
     def _sample(self) -> set[int]:
         """The true atoms of one start: as near as can be to the last world that was a dead end."""

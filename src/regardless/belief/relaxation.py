@@ -68,19 +68,38 @@ class Relaxation:
         self._grown_count: i64 = 0
         self._grew_at = vec[i64]([-1] * len(self.facts))
         self._work: i64 = 0
+        self._is_lenient = False
 
     def explore(self, belief: Belief, worlds: list[Worlds], goal: vec[i64]) -> bool:
         """Whether the goal can become known. Stops at the layer where it does."""
+        self._is_lenient = False
         self._begin(belief, worlds)
         for literal in goal:
             while self.known_at[literal] == NEVER:
-                for index in range(self._ready_count):
-                    self._fire(self._ready[index])
-                if self._grown_count == 0:
-                    self._sense_loosely()
-                if self._grown_count == 0:
+                if not self._deepen():
                     return False
-                self._commit()
+        return True
+
+    def serves_all(self, belief: Belief, worlds: list[Worlds], goal: vec[i64]) -> bool:
+        """Whether every world can get the goal, if a precondition need hold in only one."""
+        self._is_lenient = True
+        self._begin(belief, worlds)
+        for literal in goal:
+            full = self.full[self.facts[literal].group]
+            for word in range(len(full)):
+                while self.masks[self.offset[literal] + word] != full[word]:
+                    if not self._deepen():
+                        return False
+        return True
+
+    def _deepen(self) -> bool:
+        for index in range(self._ready_count):
+            self._fire(self._ready[index])
+        if self._grown_count == 0:
+            self._sense_loosely()
+        if self._grown_count == 0:
+            return False
+        self._commit()
         return True
 
     def _begin(self, belief: Belief, worlds: list[Worlds]) -> None:
@@ -205,11 +224,14 @@ class Relaxation:
             group = self.facts[fact].group
             full, at = self.full[group], self.offset[fact]
             out = self.offset[self.operators.ruled_out[group]]
+            some: i64 = 0
+            lacking: i64 = 0
             for word in range(len(full)):
-                if self.masks[at + word] | self.masks[out + word] != full[word]:
-                    return
-            self._record(fact, KNOWN, 0)
-            self._learn(fact)
+                some |= self.masks[at + word]
+                lacking |= full[word] & ~(self.masks[at + word] | self.masks[out + word])
+            if some != 0 if self._is_lenient else lacking == 0:
+                self._record(fact, KNOWN, 0)
+                self._learn(fact)
 
     def _learn(self, fact: i64) -> None:
         self.known_at[fact] = self.layer

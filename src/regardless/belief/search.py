@@ -23,7 +23,6 @@ from regardless.belief.branch import (
     JOIN,
     PROBE,
     SERVE,
-    SHRINK,
     Branch,
     Failures,
     Visit,
@@ -57,7 +56,7 @@ class Frame:
 
 @final
 class Search:
-    """`purpose` is that of its branches: ADVANCE, SHRINK, PROBE or CHASE."""
+    """`purpose` is that of its branches: ADVANCE, SHRINK, BRACE, PROBE or CHASE."""
 
     def __init__(self, guide: Guide, may_loop: bool, in_stages: bool, purpose: i64) -> None:
         self.purpose = purpose
@@ -95,6 +94,7 @@ class Search:
     def _open(self, belief: Belief, stage: i64) -> None:
         while stage < len(self.agenda) and belief.knows_all(self.agenda[:stage]):
             stage += 1
+        self.guide.frontier = belief
         self.frames.append(Frame(belief, stage, len(self.steps.steps), len(self.blocked)))
         if not self.may_loop:
             self.failures.blocked.add(belief)
@@ -125,7 +125,7 @@ class Search:
         elif self.purpose == CHASE:
             self._branch(frame, straggler(guide, belief), self.beliefs.goal, CHASE)
         else:
-            purpose = SHRINK if self.purpose == SHRINK else ADVANCE
+            purpose = ADVANCE if self.purpose == PROBE else self.purpose
             self._branch(frame, belief, self.agenda[: frame.stage], purpose)
 
     def _branch(self, frame: Frame, real: Belief, goal: vec[i64], purpose: i64) -> None:
@@ -155,6 +155,10 @@ class Search:
             self.steps.push(step)
             if frame.path:
                 self.steps.link(frame.path[-1], frame.pending[-1].pop(), step)
+            elif len(self.frames) > 1:
+                # Loops that close below may count on this way round.
+                parent = self.frames[-2]
+                self.steps.link(parent.path[-1], parent.pending[-1][-1], step)
             others = [place for place in range(len(visit.outcomes)) if place != visit.outcome]
             frame.path.append(step)
             frame.pending.append(others + [visit.outcome])
@@ -191,7 +195,7 @@ class Search:
             self.failures.blocked.update(seen)
         else:
             self.failures.dead.update([frame.belief] + seen)
-        self.guide.is_wary = self.guide.has_failed = True
+        self.guide.lessons, self.guide.has_failed = max(self.guide.lessons, 1), True
         self.frames.pop()
         if not self.frames:
             self.verdict = LOST
@@ -199,3 +203,5 @@ class Search:
         parent = self.frames[-1]
         parent.path, parent.pending = [], []
         self.steps.cut(parent.open_count)
+        if len(self.frames) > 1:
+            self.frames[-2].path[-1].targets[self.frames[-2].pending[-1][-1]] = None

@@ -4,6 +4,8 @@ import pytest
 
 import regardless as rg
 from regardless.cli.main import main
+from regardless.core.budget import Budget
+from regardless.explanation.brief import add_cause
 
 DOOR = """(define (domain door)
   (:predicates (at ?p) (link ?p ?q) (door ?p ?q) (open) (key-at ?p) (has-key) (happy))
@@ -113,3 +115,25 @@ def test_two_python_states_that_no_percept_tells_apart_are_named():
 def test_an_explanation_pickles():
     why = rg.explain(door(""))
     assert pickle.loads(pickle.dumps(why)) == why
+
+
+def test_no_plan_carries_one_line_and_can_tell_the_rest():
+    with pytest.raises(rg.NoPlan, match=r"\(light\) may lead to \(burnt\)") as caught:
+        rg.solve(rg.parse_pddl(*chores(3, "(burnt)")))
+    assert "\n" not in str(caught.value)
+    assert pickle.loads(pickle.dumps(caught.value)).explain().facts == ("(burnt)", "(not (lit))")
+    with pytest.raises(rg.NoPlan, match=r"strong-cyclic plan if \(light\) can be trusted"):
+        rg.solve(rg.parse_pddl(*chores(3, "(and)")), "strong")
+    with pytest.raises(rg.NoPlan) as caught:
+        rg.solve(rg.worlds.slippery_vacuum(), unfair=["Right"])
+    assert caught.value.explain().kind == "loop"
+
+
+def test_a_limit_met_while_explaining_leaves_the_verdict():
+    budget = Budget(rg.Limits(seconds=1))
+    budget.started -= 2
+    budget.on_limit = pytest.fail
+    proof = rg.NoPlan("No plan.")
+    add_cause(proof, rg.parse_pddl(*chores(3, "(burnt)")), None, "strong", (), budget)
+    budget.poll()
+    assert str(proof) == "No plan."

@@ -1,6 +1,7 @@
 """The one line on the cause that goes with a PDDL task's NoPlan."""
 
 from collections.abc import Iterator
+from math import inf
 
 from regardless.core.budget import Budget
 from regardless.errors import NoPlan
@@ -32,11 +33,21 @@ def add_cause(
 ) -> None:
     """Extend the message, if the cause is quick to find. `task` saves grounding again."""
     proof.explainer = explainer(problem, guarantee, unfair)
+    budget = _taken_over(budget)
     drafts = task_causes(problem.model, task, guarantee, unfair, budget, is_brief=True)
     work = RETRY_WORK if guarantee == "strong" or unfair else BRIEF_WORK
     cause = best_within(drafts, budget, work + budget.work // 2)
     if cause is not None:
         proof.args = (f"{proof} {cause.summary}",)
+
+
+def _taken_over(budget: Budget) -> Budget:
+    """A budget with what is left of the limits. The old one, which may be set to end the process
+    at a limit, loses them: from here on a limit must not cost the user the verdict."""
+    rest = Budget(budget.limits, budget.on_progress)
+    rest.started, rest.work, rest.memory_before = budget.started, budget.work, budget.memory_before
+    budget.most_seconds = budget.most_megabytes = inf
+    return rest
 
 
 def task_causes(

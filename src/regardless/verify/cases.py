@@ -179,6 +179,23 @@ class Cases:
             or after.set_in_turn[twins.variable(literal >> 1)] == after.turn
         ]
 
+    def exists_where(self, literals: list[int], test: Callable[[], int]) -> bool:
+        """`exists`, for a test that is FALSE unless these literals hold after the action.
+
+        Those that the action does not set are taken as given, which saves a split for each.
+        """
+        before, after, instance = self.before, self.after, self.before.instance
+        assumed: list[int] = []
+        for literal in literals:
+            variable = before.twins.variable(literal >> 1)
+            if before.values[variable] == UNKNOWN and after.set_in_turn[variable] != after.turn:
+                assumed.append(variable)
+                self._set(variable, int(instance.initially[literal >> 1] == bool(literal & 1)), 0)
+        found = self.exists(test)
+        for variable in assumed:
+            self._set(variable, -1, 0)
+        return found
+
     def exists(self, test: Callable[[], int]) -> bool:
         """Whether the test is TRUE in some case. A test may itself call `exists`."""
         reasons, splits, base = self.reasons, self.splits, len(self.splits)

@@ -35,7 +35,7 @@ class Questions:
     def can_fail(self, moment: Valuation, needed: Condition) -> bool:
         """Whether the premises can hold without this. Sets `is_possible` if they can at all."""
         self.moment, self.needed, self.is_possible = moment, needed, False
-        return self.cases.exists(self._fails)
+        return self.cases.exists_where(self.taken.literals, self._fails)
 
     def can_be_stuck(self, progress: Condition) -> bool:
         """Whether in some state no outcome makes this true."""
@@ -45,7 +45,7 @@ class Questions:
     def cost(self, at_least: float) -> float:
         """The most that the action costs where the premises hold, by branch and bound."""
         self.highest_cost = at_least
-        self.cases.exists(self._raise_cost)
+        self.cases.exists_where(self.taken.literals, self._raise_cost)
         return self.highest_cost
 
     def _premises(self) -> int:

@@ -83,9 +83,10 @@ class Branch:
         self._chosen: dict[Part, Worlds] = {}
         self._seen: set[tuple[Belief, Belief]] = set()
         self._met: dict[float, vec[u8]] = {}
+        self._in_vain: set[Move] = set()  # repeated to no effect
         self._queues = [Heap(), Heap()]
         self._lead: i64 = 0  # turns by which the heuristic's moves are ahead
-        self._best = 1e300
+        self.best = 1e300
         self._stale: i64 = 0
 
     def start(self, belief: Belief, real: Belief) -> None:
@@ -114,7 +115,8 @@ class Branch:
             count = len(self.visits)
             if visit.tried == 0 and self.purpose == SHRINK:
                 self._shrink(visit)
-            if visit.tried == 0 and self._stale > PLATEAU and self.purpose != JOIN:
+            is_stalled = self._stale > PLATEAU and self.purpose != JOIN and self.end is None
+            if visit.tried == 0 and is_stalled:
                 self._look_ahead(visit, visit.advice.plan)
             visit.tried += 1
             if self.end is None:
@@ -140,16 +142,32 @@ class Branch:
                 self._push(child)
 
     def _shrink(self, visit: Visit) -> None:
-        """Before all else, try the first move that leaves fewer states, if there is one."""
-        belief, again = visit.belief, [] if visit.move is None else [visit.move]
+        """Before all else, try a move that leaves fewer states: at once, or else if repeated."""
+        beliefs, belief = self.beliefs, visit.belief
+        again = [] if visit.move is None else [visit.move]
         bits = belief.bits() - 1e-3
-        for move in again + visit.moves + self.beliefs.applicable(belief):
-            if (
-                belief.knows_all(move.precondition)
-                and self.beliefs.after(belief, move).bits() < bits
-            ):
+        for move in again + visit.moves + beliefs.applicable(belief):
+            if belief.knows_all(move.precondition) and beliefs.after(belief, move).bits() < bits:
                 self._try(visit, move)
                 return
+        for move in visit.moves if self._stale == 0 else []:
+            if move in self._in_vain:
+                continue
+            last = visit
+            for _ in range(len(belief.values)):
+                children = self._children(last, move)
+                if not children or children[0].belief in (belief, last.belief):
+                    break
+                last = children[0]
+                if last.belief.bits() < bits:
+                    self._offer(last)
+                    return
+            if last is not visit:
+                self._in_vain.add(move)
+
+    def _offer(self, visit: Visit) -> None:
+        if self._key(visit) not in self._seen and not self._is_end(visit) and self._judge(visit):
+            self._push(visit)
 
     def _look_ahead(self, visit: Visit, plan: list[int]) -> None:
         """Take each move of a relaxed plan as soon as it has an effect, and queue the result."""
@@ -165,8 +183,7 @@ class Branch:
                     last, place = child, 0
                     if self._is_end(last):
                         return
-        if self._key(last) not in self._seen and self._judge(last):
-            self._push(last)
+        self._offer(last)
 
     def _children(self, visit: Visit, move: Move) -> list[Visit]:
         """One for each outcome that the branch may take. None if the move risks a failure."""
@@ -248,8 +265,8 @@ class Branch:
         for heap in self._queues:
             heap.push(rank, number)
         self._stale += 1
-        if key < self._best:
-            self._best, self._stale, self._lead = key, 0, 0 if self.purpose == SHRINK else -BOOST
+        if key < self.best:
+            self.best, self._stale, self._lead = key, 0, 0 if self.purpose == SHRINK else -BOOST
 
     def _is_novel(self, visit: Visit, key: float) -> bool:
         """Whether some atom has a value that it had in no earlier belief with this key."""

@@ -52,7 +52,8 @@ class OpenSteps:
         """A step, closed or open, that a branch with this belief may go to."""
         found = self.regions.find(belief)
         if found is None and self.may_loop:
-            for step in self._alike.get(self._key(belief), []):
+            # The innermost loop first: nothing can be shared until a whole loop is closed.
+            for step in self._alike.get(self._key(belief), [])[::-1]:
                 if self._holds(step.belief, belief) and self.regions.covers(
                     self._finishes(step), belief
                 ):

@@ -13,6 +13,7 @@ from regardless.belief.moves import read_task
 from regardless.belief.refuter import Refuter
 from regardless.belief.search import LOST, UNDECIDED, WON, Search
 from regardless.belief.steps import Step
+from regardless.belief.trimming import trimmed
 from regardless.belief.writing import write_plan
 from regardless.core.budget import Budget
 from regardless.errors import NoPlan
@@ -32,9 +33,9 @@ CONTINGENT: Final = [
 ]
 CONFORMANT: Final = [
     (False, ADVANCE, 0, 2),
-    (False, SHRINK, 2, 2),
-    (True, ADVANCE, 3, 1),
-    (False, CHASE, 10, 1),
+    (False, SHRINK, 0, 2),
+    (True, ADVANCE, 1, 1),
+    (False, CHASE, 5, 1),
 ]
 REFUTE_FROM: Final = 100
 """The round in which proofs that there is no plan get a share, even with no dead end in sight."""
@@ -54,6 +55,8 @@ def plan_partial(
         if optimal and guarantee == "strong" and first is not None:
             budget.phase = "searching for a cheaper plan"
             first = cheapest(guide)
+        elif first is not None and not guide.beliefs.senses:
+            first = trimmed(first, guide.beliefs, TURN // 4 + budget.work // 8)
     except MemoryError:
         raise budget.out_of_memory() from None
     if first is None:
@@ -72,7 +75,7 @@ def _any_plan(guide: Guide, may_loop: bool) -> Step | None:
         for place, (in_stages, purpose, first_round, share) in enumerate(strategies):
             if rounds == first_round:
                 searches.append(Search(guide, may_loop, in_stages, purpose))
-            if rounds >= first_round and searches[place].advance(share * TURN) in (WON, LOST):
+            if rounds >= first_round and _take_turn(searches[place], share) in (WON, LOST):
                 return searches[place].first
         rounds += 1
         if (
@@ -84,3 +87,12 @@ def _any_plan(guide: Guide, may_loop: bool) -> Step | None:
     if refuter.advance(4 * REFUTE_FROM * TURN) == LOST:
         return None
     return _any_plan(guide, False) or exhaustive(guide)
+
+
+def _take_turn(search: Search, share: int) -> i64:
+    """A search for a single branch keeps the turn for a while, as long as it is getting closer."""
+    for _ in range(1 if search.beliefs.senses or search.purpose == CHASE else 8):
+        before = search.estimate()
+        if search.advance(share * TURN) != UNDECIDED or search.estimate() >= before:
+            break
+    return search.verdict

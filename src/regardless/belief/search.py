@@ -91,6 +91,11 @@ class Search:
         self._overrun = budget.work - end
         return self.verdict
 
+    def estimate(self) -> float:
+        """The best that the search under way has seen."""
+        branch = self.frames[-1].branch if self.frames else None
+        return 1e300 if branch is None else branch.best
+
     def _open(self, belief: Belief, stage: i64) -> None:
         while stage < len(self.agenda) and belief.knows_all(self.agenda[:stage]):
             stage += 1

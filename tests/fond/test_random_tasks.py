@@ -17,7 +17,6 @@ from regardless.fond.endgame import is_hopeless
 from regardless.fond.extraction import extract
 from regardless.fond.flaws import projections
 from regardless.fond.portfolio import Portfolio
-from regardless.ground.bits import assign
 from regardless.ground.dynamics import Dynamics
 from regardless.pddl_solver import open_space
 from regardless.verify.controller import Controller
@@ -33,10 +32,7 @@ def partial_states(space, branching=False):
     flags = space.unfair_schemas
     attempt = Attempt(DeadEnds(space.dynamics, flags), flags, lambda: None)
     if branching:
-        atoms = vec[i64]([0] * len(space.dynamics.scratch))
-        for atom in range(space.dynamics.task.basic_count):
-            assign(atoms, 2 * atom)
-        attempt.controller.volatile = atoms
+        attempt.controller.cases.allow(list(range(space.dynamics.task.basic_count)))
     return attempt.controller if attempt.planner.advance(1 << 60) == WON else None
 
 
@@ -61,6 +57,7 @@ def is_refuted(space):
         projection.task(start)
         for goal in dynamics.task.goal
         for projection in projections(dead_ends, vec[i64]([goal]), start)
+        if not projection.is_too_large()
     ]
     return is_hopeless(dead_ends, flags) or any(
         Portfolio(Dynamics(part, Budget()), flags).solve() is None for part in parts
@@ -69,16 +66,19 @@ def is_refuted(space):
 
 def check_request(problem, oracle, guarantee, unfair):
     solvable = oracle.solvable(guarantee, unfair)
+    space = open_space(problem, unfair, Budget(), guarantee)
+    checked = set()
     for strategy in (partial_states, branching, whole_states, default):
-        controller = strategy(open_space(problem, unfair, Budget(), guarantee))
+        controller = strategy(space)
         assert (controller is not None) == solvable, strategy.__name__
-        if controller is not None:
-            plan = extract(controller)
+        plan = controller and extract(controller)
+        if plan and tuple(plan.steps) not in checked:
+            checked.add(tuple(plan.steps))
             plan.guarantee, plan.unfair = guarantee, tuple(unfair)
             # The local proof must succeed: the verifier's fall-back to runs would hide a fault.
             Proof(Controller(Instance(problem.model, Budget()), plan))
             assert oracle.accepts(plan), strategy.__name__
-    assert not (solvable and is_refuted(open_space(problem, unfair, Budget(), guarantee)))
+    assert not (solvable and is_refuted(space))
 
 
 def check_task(seed):

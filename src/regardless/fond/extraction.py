@@ -9,7 +9,8 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.controller import STOP, Controller, Link, Step
+from regardless.fond.controller import Controller
+from regardless.fond.steps import STOP, Link, Step
 from regardless.fond.regression import Cube
 from regardless.ground.bits import assign, bit, has, holds, lowest_bit
 from regardless.ground.dynamics import Dynamics

@@ -53,7 +53,7 @@ class FlawFinder:
             roots = [dynamics.start]
         for projection in sorted(projections(self.dead_ends, seeds, excuse), key=_size):
             for root in roots:
-                if len(projection.atoms) < len(dynamics.task.atoms):
+                if not projection.is_too_large():
                     self._try(projection, root)
 
     def _try(self, projection: Projection, root: i64) -> None:

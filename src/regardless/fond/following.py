@@ -7,7 +7,8 @@ from mypy_extensions import i64
 
 from regardless.andor.search import WON
 from regardless.core.policy import Policy
-from regardless.fond.controller import Controller, Step
+from regardless.fond.controller import Controller
+from regardless.fond.steps import Step, Steps
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource, Planner
@@ -24,11 +25,11 @@ def follow(policy: Policy, dead_ends: DeadEnds, unfair: vec[bool], optimal: bool
     states = list(actions)
     if optimal:
         states.sort(key=_worst_cases(actions, dynamics).__getitem__)
-    controller = Controller(dynamics, Regression(dynamics))
+    controller = Controller(Regression(dynamics))
     controller.regression.keeps_costs = optimal
-    controller.ranks = {state: position + 1 for position, state in enumerate(states)}
+    controller.steps.ranks = {state: position + 1 for position, state in enumerate(states)}
     moves = Moves(dynamics, dead_ends, unfair)
-    verdict = Planner(moves, controller, PolicyPaths(actions, controller)).advance(1 << 60)
+    verdict = Planner(moves, controller, PolicyPaths(actions, controller.steps)).advance(1 << 60)
     assert verdict == WON
     return controller
 
@@ -48,16 +49,16 @@ def _worst_cases(actions: dict[int, int], dynamics: Dynamics) -> dict[int, float
 
 @final
 class PolicyPaths(PathSource):
-    def __init__(self, actions: dict[int, int], controller: Controller) -> None:
+    def __init__(self, actions: dict[int, int], steps: Steps) -> None:
         super().__init__()
         self.actions = actions
-        self.controller = controller
+        self.steps = steps
 
     def find(self, root: i64, landings: list[Step]) -> Node | None:
-        dynamics = self.controller.dynamics
-        ranks = self.controller.ranks
+        dynamics = self.steps.dynamics
+        ranks = self.steps.ranks
         node = Node(root, None, -1)
-        while self.controller.match(node.state) is None:
+        while self.steps.match(node.state) is None:
             action = self.actions[node.state]
             outcomes = dynamics.successors(node.state, action)
             nearness = [ranks.get(state, 0) for state in outcomes]

@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.controller import Controller
+from regardless.fond.steps import Steps
 from regardless.fond.graph import RelaxedGraph
 from regardless.fond.moves import Moves, Node
 from regardless.ground.bits import all_hold, changes, holds
@@ -14,11 +14,11 @@ from regardless.ground.task import Effect
 
 @final
 class Lookahead:
-    def __init__(self, moves: Moves, controller: Controller, graph: RelaxedGraph) -> None:
+    def __init__(self, moves: Moves, steps: Steps, graph: RelaxedGraph) -> None:
         self.moves = moves
         self.dynamics = moves.dynamics
         self.actions = moves.dynamics.task.actions
-        self.controller = controller
+        self.steps = steps
         self.graph = graph
         # Whether to use it even where a search could afford to go step by step.
         self.is_eager = False
@@ -41,7 +41,7 @@ class Lookahead:
             if following is None:
                 break
             node = following
-            if self.controller.covers(self.dynamics.state(node.state)):
+            if self.steps.covers(self.dynamics.state(node.state)):
                 break
         self._count(goals, -1)
         for position in range(len(means)):

@@ -6,7 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.fond.agenda import goal_stages
-from regardless.fond.controller import Controller, Step
+from regardless.fond.steps import Step, Steps
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
@@ -22,15 +22,15 @@ FEW_ESTIMATES: Final = 20
 
 @final
 class Pathfinder(PathSource):
-    def __init__(self, moves: Moves, controller: Controller, pause: Callable[[], object]) -> None:
+    def __init__(self, moves: Moves, steps: Steps, pause: Callable[[], object]) -> None:
         super().__init__()
         self.moves = moves
-        self.controller = controller
+        self.steps = steps
         self.pause = pause
         self.dead_ends = moves.dead_ends
         self.relaxation = moves.dead_ends.relaxation
-        self.lookahead = Lookahead(moves, controller, self.relaxation.graph)
-        self.pricing = Pricing(moves, controller)
+        self.lookahead = Lookahead(moves, steps, self.relaxation.graph)
+        self.pricing = Pricing(moves, steps)
         self.estimate_work: i64 = self.relaxation.graph.size()
         # For each style, the best state of its last search that made no headway in a turn.
         self.stuck: dict[Style, Visit] = {}
@@ -55,7 +55,7 @@ class Pathfinder(PathSource):
         end = self._paths.pop(root, None)
         if end is None or not is_open(end.path(), self.moves):
             return None
-        if not self.controller.covers(self.moves.dynamics.state(end.state)):
+        if not self.steps.covers(self.moves.dynamics.state(end.state)):
             end = probe(end, self.pricing, PROBE_WORK + self.estimate_work)
         return end and self._polish(end)[0]
 
@@ -80,7 +80,7 @@ class Pathfinder(PathSource):
         return best
 
     def _polish(self, end: Node) -> tuple[Node, i64]:
-        return self.pricing.cheapen(shorten(end, self.moves, self.controller))
+        return self.pricing.cheapen(shorten(end, self.moves, self.steps))
 
     def _search_for(self, root: i64, step: Step) -> GreedySearch:
         return GreedySearch(root, Style([step.when.literals[:]], False), self.lookahead)
@@ -134,7 +134,7 @@ class Pathfinder(PathSource):
             assert node.parent is not None
             for state in self.moves.outcomes(node.parent.state, node.action):
                 if state != node.state and state != node.parent.state:
-                    if not self.controller.covers(dynamics.state(state)):
+                    if not self.steps.covers(dynamics.state(state)):
                         self.dead_ends.check(state, node.parent.state)
             if not self.moves.outcomes(node.parent.state, node.action):
                 is_safe = False

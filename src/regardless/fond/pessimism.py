@@ -23,7 +23,7 @@ def pessimistic_graph(dynamics: Dynamics, unfair: vec[bool]) -> RelaxedGraph:
     pessimism = Pessimism(dynamics, graph)
     for action in dynamics.task.actions:
         if len(action.effect.parts):
-            dynamics.budget.spend(30)
+            dynamics.budget.spend(60)
             pessimism.settle(action.effect, action.precondition, unfair[action.schema], False)
     if pessimism.settled:
         graph = RelaxedGraph(dynamics)

@@ -11,7 +11,8 @@ from typing import final
 from mypy_extensions import i64
 
 from regardless.andor.search import LOST, UNDECIDED, WON
-from regardless.fond.controller import Controller, Link, Step
+from regardless.fond.controller import Controller
+from regardless.fond.steps import Link, Step
 from regardless.fond.moves import Moves, Node
 
 
@@ -31,12 +32,12 @@ class Planner:
         budget = controller.dynamics.budget
         deadline = budget.work + work
         while budget.work < deadline:
-            link = controller.next_open()
+            link = controller.frontier.next()
             if link is None:
                 return WON
-            target = controller.match(link.state)
+            target = controller.steps.match(link.state)
             if target is None and self._establish(link.state, _landings(link)):
-                target = controller.match(link.state)
+                target = controller.steps.match(link.state)
             if target is not None:
                 controller.connect(link, target)
             elif link.source is None:
@@ -68,7 +69,7 @@ class Planner:
             needed = outcomes if is_unfair else [node.state]
             missing = [outcome for outcome in needed if not self._is_covered(outcome)]
             if missing:
-                planned = self.controller.match(node.state)
+                planned = self.controller.steps.match(node.state)
                 self._extend(missing[0], [] if planned is None else [planned], waiting)
             else:
                 self.controller.add(state, node.action, node.state, is_unfair)
@@ -81,7 +82,7 @@ class Planner:
         return False
 
     def _is_covered(self, state: i64) -> bool:
-        return self.controller.match(state) is not None
+        return self.controller.steps.match(state) is not None
 
     def _extend(self, state: i64, landings: list[Step], waiting: list[Node]) -> None:
         """Put a path from the state on the stack, or record that there is none."""

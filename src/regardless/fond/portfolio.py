@@ -13,6 +13,7 @@ from mypy_extensions import i64
 
 from regardless.andor.search import LOST, UNDECIDED, WON, Search
 from regardless.fond.attempt import Attempt
+from regardless.fond.cases import contested_atoms
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.endgame import is_hopeless
@@ -56,7 +57,8 @@ class Portfolio:
         self._explicit: list[Search] = []
         self._decided: Search | None = None
         # The work at which the minor strategies are next due, and all that they have done.
-        self._due: i64 = budget.work + TURN + 50 * self.dead_ends.relaxation.graph.size()
+        self._due: i64 = budget.work + TURN + 150 * self.dead_ends.relaxation.graph.size()
+        self._head_start = self._due - TURN
         self._spent: list[int] = [0, 0, 0]
         self._flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
 
@@ -82,7 +84,7 @@ class Portfolio:
                 if verdict == WON:
                     return self._smallest(attempt, attempts)
                 if verdict == LOST:
-                    if attempt.planner.moves.dead_ends is self.dead_ends:
+                    if attempt.dead_ends is self.dead_ends:
                         return None
                     attempts.remove(attempt)
                 self._pause()
@@ -93,10 +95,10 @@ class Portfolio:
     def _variants(self) -> list[Attempt]:
         self._has_variants = True
         variants = []
-        contested = self.leader.contested_atoms()
-        if any(contested):
+        contested = contested_atoms(self.leader.controller.steps)
+        if contested:
             variants.append(Attempt(self.dead_ends, self.unfair, self._pause))
-            variants[-1].controller.volatile = contested
+            variants[-1].controller.cases.allow(contested)
         if False in self.unfair:
             distrust = vec[bool]([True] * len(self.unfair))
             variants.append(Attempt(DeadEnds(self.dynamics, distrust), distrust, self._pause))
@@ -135,7 +137,7 @@ class Portfolio:
                 self.dead_ends.declare(self.dynamics.start)
                 raise Overtaken
             self._explicit = [self._explicit_search(False), self._explicit_search(True)]
-        share = (budget.work - self._began - sum(self._spent)) // SHARE
+        share = (budget.work - self._head_start - sum(self._spent)) // SHARE
         for position in range(len(self._spent)):
             began = budget.work
             if position == BLIND:

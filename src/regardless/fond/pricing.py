@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.controller import Controller
+from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
 from regardless.fond.relaxation import UNREACHED
 from regardless.ground.bits import all_hold, changes
@@ -20,17 +20,17 @@ SETBACK: Final = 6
 
 @final
 class Pricing:
-    def __init__(self, moves: Moves, controller: Controller) -> None:
+    def __init__(self, moves: Moves, steps: Steps) -> None:
         self.moves = moves
         self.dynamics = moves.dynamics
-        self.controller = controller
+        self.steps = steps
         self._remoteness = vec[i64]()
 
     def of_outcome(self, node: Node, outcome: i64) -> i64:
         """The price of an outcome of a move from the node, if the path goes on from another."""
         if node.passes(outcome):
             return 0
-        price = 0 if self.controller.covers(self.dynamics.state(outcome)) else LOOSE_END
+        price = 0 if self.steps.covers(self.dynamics.state(outcome)) else LOOSE_END
         return price + (SETBACK if self._is_setback(node.state, outcome) else 0)
 
     def of_move(self, node: Node, outcomes: list[int], planned: i64) -> i64:

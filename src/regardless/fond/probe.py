@@ -8,7 +8,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from regardless.core.heap import Heap
-from regardless.fond.controller import Controller
+from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
 from regardless.fond.pricing import Pricing
 
@@ -16,7 +16,7 @@ MOST_NODES: Final = 400
 
 
 def probe(root: Node, pricing: Pricing, work: i64) -> Node | None:
-    moves, controller = pricing.moves, pricing.controller
+    moves, steps = pricing.moves, pricing.steps
     dynamics = moves.dynamics
     deadline = dynamics.budget.work + work
     nodes = [root]
@@ -33,16 +33,20 @@ def probe(root: Node, pricing: Pricing, work: i64) -> Node | None:
         for action in dynamics.applicable(dynamics.state(node.state)):
             if best_price <= price + 1 or dynamics.budget.work > deadline:
                 return best
-            if len(nodes) >= MOST_NODES and not _may_arrive(node.state, action, moves, controller):
+            if len(nodes) >= MOST_NODES and not _may_arrive(node.state, action, moves, steps):
                 continue
             outcomes = moves.outcomes(node.state, action)
-            for state in moves.leads_among(outcomes, node.state, action):
+            leads = moves.leads_among(outcomes, node.state, action)
+            if len(outcomes) > 1 and moves.is_unfair(action):
+                # The other outcomes of a move that joins the plan can often follow it.
+                leads = [s for s in outcomes if steps.covers(dynamics.state(s))][:1] or leads
+            for state in leads:
                 total = price + 1
                 if len(outcomes) > 1:
                     total += pricing.of_move(node, outcomes, state)
                 if total < min(best_price, prices.get(state, best_price)):
                     prices[state] = total
-                    if controller.covers(dynamics.state(state)):
+                    if steps.covers(dynamics.state(state)):
                         best, best_price = Node(state, node, action), total
                     else:
                         queue.push(float(total), len(nodes))
@@ -50,11 +54,11 @@ def probe(root: Node, pricing: Pricing, work: i64) -> Node | None:
     return best
 
 
-def _may_arrive(state: i64, action: i64, moves: Moves, controller: Controller) -> bool:
+def _may_arrive(state: i64, action: i64, moves: Moves, steps: Steps) -> bool:
     """A test that stores no state."""
     dynamics = moves.dynamics
     dynamics.first_outcome(dynamics.state(state), action)
-    while not controller.covers(dynamics.result()):
+    while not steps.covers(dynamics.result()):
         if not dynamics.next_outcome():
             return False
     return True

@@ -5,7 +5,7 @@ decides what happens to the kept atoms stays. So where the small task has no pla
 large one, whatever the other atoms are.
 """
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -14,6 +14,8 @@ from regardless.ground.bits import has, holds
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.setters import Setters
 from regardless.ground.task import Action, Effect, Rule, Stratum, Task
+
+MOST_ACTIONS: Final = 20_000
 
 
 @final
@@ -37,13 +39,14 @@ class Projection:
         self.is_kept = vec[bool]([False] * len(task.atoms))
         self.atoms = vec[i64]()
         self._is_involved = vec[bool]([False] * len(task.actions))
+        self._involved_count: i64 = 0
         self._rivals = {literal >> 1 for literal in task.goal if with_rivals}
         self._numbers: dict[int, int] = {}
         self._copies: dict[int, Effect] = {}
         for literal in seeds:
             self._keep(literal >> 1)
         done: i64 = 0
-        while done < len(self.atoms):
+        while done < len(self.atoms) and not self.is_too_large():
             atom = self.atoms[done]
             done += 1
             if atom >= task.basic_count:
@@ -53,6 +56,10 @@ class Projection:
             for sign in range(2):
                 for number in setters.of(2 * atom + sign):
                     self._involve(number, atom, excuse)
+
+    def is_too_large(self) -> bool:
+        """If so, it is no easier than the task, and has been left unfinished."""
+        return len(self.atoms) == len(self.is_kept) or self._involved_count > MOST_ACTIONS
 
     def _keep(self, atom: i64) -> None:
         if not self.is_kept[atom]:
@@ -64,6 +71,7 @@ class Projection:
         self._keep_conditions(action.effect, atom)
         if not self._is_involved[number]:
             self._is_involved[number] = True
+            self._involved_count += 1
             if self._rivals:
                 self._keep_rivals(action.effect)
             for literal in action.precondition:
@@ -78,7 +86,7 @@ class Projection:
             self._keep_rivals(part)
 
     def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
-        self.dynamics.budget.spend(8 + len(effect.literals))
+        self.dynamics.budget.spend(30 + 2 * len(effect.literals))
         touches = 2 * atom in effect.literals or 2 * atom + 1 in effect.literals
         for part in effect.parts:
             touches = self._keep_conditions(part, atom) or touches
@@ -124,7 +132,7 @@ class Projection:
     def _copy(self, effect: Effect) -> Effect:
         if effect.shared in self._copies:
             return self._copies[effect.shared]
-        self.dynamics.budget.spend(50)
+        self.dynamics.budget.spend(300)
         parts = [self._copy(part) for part in effect.parts]
         active = [part for part in parts if len(part.literals) or len(part.parts)]
         is_choice = effect.is_choice and len(active) > 0

@@ -182,7 +182,7 @@ class GreedySearch:
             self.found = arrival
 
     def _is_covered(self, state: i64) -> bool:
-        return self.lookahead.controller.covers(self.dynamics.state(state))
+        return self.lookahead.steps.covers(self.dynamics.state(state))
 
     def _estimate(self, node: Node, stage: i64) -> Visit | None:
         state = self.dynamics.state(node.state)

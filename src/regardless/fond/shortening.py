@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.controller import Controller
+from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
 from regardless.ground.bits import all_hold
 
@@ -13,7 +13,7 @@ LONGEST: Final = 500
 """The work is quadratic in the length of the path."""
 
 
-def shorten(end: Node, moves: Moves, controller: Controller) -> Node:
+def shorten(end: Node, moves: Moves, steps: Steps) -> Node:
     path = _without_loops(end.path())
     if len(path) > LONGEST:
         return path[-1]
@@ -22,7 +22,7 @@ def shorten(end: Node, moves: Moves, controller: Controller) -> Node:
     node = path[0]
     position: i64 = 0
     while position < len(actions):
-        kept = _replay(node.state, actions, outcomes, position + 1, moves, controller)
+        kept = _replay(node.state, actions, outcomes, position + 1, moves, steps)
         if kept is not None:
             actions = actions[:position] + [actions[index] for index in kept]
             outcomes = outcomes[:position] + [outcomes[index] for index in kept]
@@ -68,7 +68,7 @@ def _replay(
     outcomes: list[int],
     first: i64,
     moves: Moves,
-    controller: Controller,
+    steps: Steps,
 ) -> list[int] | None:
     """The positions of the actions from `first` on that still apply, if they still arrive."""
     dynamics = moves.dynamics
@@ -82,7 +82,7 @@ def _replay(
                 _select(state, action, outcomes[position], moves)
                 state = dynamics.result()[:]
                 kept.append(position)
-    return kept if controller.covers(state) else None
+    return kept if steps.covers(state) else None
 
 
 def is_open(path: list[Node], moves: Moves) -> bool:

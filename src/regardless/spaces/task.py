@@ -40,6 +40,7 @@ class TaskSpace(Space):
                     if not dynamics.next_outcome():
                         break
                 self.end_choice(action, self.unfair_schemas[dynamics.task.actions[action].schema])
+        budget.spend(150 * self.edge_count)
         # `expand` does the counting.
         budget.expanded, budget.generated = expanded, generated
 

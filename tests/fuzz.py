@@ -70,7 +70,7 @@ if sys.argv[1] == "pddl":
     seeds = [EVERYTHING, *(re.sub(rb";.*", b"", task) for task in TASKS)]
 else:
     READ, SPARES = read_plan, VALUES
-    start, goal = (frozenset("a"), 1.5), (None, b"b")
+    start, goal = (frozenset("a"), 1.5), (None, "b")
     problems = [*map(read_pddl, TASKS), rg.Problem.from_graph({start: {goal: 1}}, start, goal)]
     seeds = [plan_to_json(rg.solve(problem)).encode() for problem in problems]
 

@@ -22,7 +22,9 @@ def test_check_shows_a_failing_run(cli, folder):
     assert "(swipe)" in out
 
 
-@pytest.mark.parametrize("option", ["--guarantee strong", "--unfair SWIPE"])
+@pytest.mark.parametrize(
+    "option", ["--guarantee strong", "--unfair SWIPE", "--observability partial"]
+)
 def test_no_plan(cli, folder, option):
     (folder / "plan.json").write_text("older")
     code, out, err = cli(f"solve gate in -o plan.json {option}")

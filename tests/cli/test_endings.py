@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -41,11 +42,15 @@ def test_progress_on_a_terminal_and_then_ctrl_c(start, folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(terminal)
-    assert b"searching: " in os.read(screen, 1000)
+    shown = os.read(screen, 1000)
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=20) == 130
-    assert os.read(screen, 10_000).endswith(b"\rinterrupted\r\n")
+    with suppress(OSError):  # which is how a terminal says that there is no more
+        while more := os.read(screen, 1000):
+            shown += more
     os.close(screen)
+    assert b"searching: " in shown
+    assert shown.endswith(b"\rinterrupted\r\n")
     assert (folder / "plan.json").read_text() == "older"
 
 

@@ -11,6 +11,7 @@ from mypyc.build import mypycify
 from setuptools import setup
 from setuptools.command.build import build
 
+# One shared library each, so that they compile in parallel and a change rebuilds little.
 ENGINE = [
     "core",
     "pddl",
@@ -59,16 +60,14 @@ def modules(package: str) -> list[str]:
 
 require_compiler()
 groups = [(modules(name), f"regardless.{name}.engine") for name in ENGINE if modules(name)]
-sources = [file for files, _ in groups for file in files]
-if "build" in sys.argv:
-    # While developing: a library for each package, so that a change rebuilds little.
-    options, layout = [], {"separate": groups}
-else:
-    # For a wheel: one library, which runs faster, and nothing from mypyc's fallible cache.
-    options, layout = [f"--cache-dir={os.devnull}"], {"group_name": "regardless.engine"}
+# mypyc's cache can miscompile a class, so only `setup.py build` uses it, and never a wheel.
+cache = [] if "build" in sys.argv else [f"--cache-dir={os.devnull}"]
 setup(
     ext_modules=mypycify(
-        ["--config-file=", "--strict", *options, *sources], opt_level="2", debug_level="0", **layout
+        ["--config-file=", "--strict", *cache, *(file for files, _ in groups for file in files)],
+        separate=groups,
+        opt_level="2",
+        debug_level="0",
     ),
     cmdclass={"build": FreshBuild},
     options={"build_ext": {"parallel": os.cpu_count()}},

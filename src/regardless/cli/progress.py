@@ -1,5 +1,6 @@
 """One line on the terminal that says how a long run is going."""
 
+import os
 import sys
 
 from regardless.stats import Stats
@@ -19,8 +20,8 @@ class Progress:
         self.due = stats.seconds + INTERVAL
         states = f", {stats.reached:,} states" if stats.reached else ""
         line = f"{phase}: {stats.seconds:.1f} s{states}"
+        self.width = max(self.width, len(line))
         self._write(line)
-        self.width = len(line)
 
     def clear(self) -> None:
         if self.width:
@@ -29,4 +30,5 @@ class Progress:
 
     def _write(self, line: str) -> None:
         # The cursor goes back to the margin, so that a warning overwrites the line.
-        print(line.ljust(self.width), end="\r", file=sys.stderr, flush=True)
+        # One unbuffered write, since Ctrl-C may clear the line at any moment.
+        os.write(sys.stderr.fileno(), f"{line:{self.width}}\r".encode())

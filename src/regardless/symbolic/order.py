@@ -36,15 +36,20 @@ def ordered_groups(
 
 
 def _positions(lists: list[list[int]], effects: list[list[int]]) -> dict[int, list[int]]:
-    """By one of its atoms, each list such that effects lead from one of its atoms to another."""
+    """By its first atom, each list in which effects link atoms, and not all to the same one."""
     homes = {atom: link for link in sorted(lists, key=len) if len(link) > 3 for atom in link}
+    common: dict[int, set[int]] = {}
     found: dict[int, list[int]] = {}
     for link in effects if homes else []:
-        firsts = [homes[atom][0] for atom in dict.fromkeys(link) if atom in homes]
-        if len(set(firsts)) < len(firsts):
-            for atom in link:
-                if atom in homes and firsts.count(homes[atom][0]) > 1:
-                    found[homes[atom][0]] = homes[atom]
+        members: dict[int, set[int]] = {}
+        for atom in link:
+            if atom in homes:
+                members.setdefault(homes[atom][0], set()).add(atom)
+        for first, atoms in members.items():
+            if len(atoms) > 1:
+                common[first] = common.get(first, atoms) & atoms
+                if not common[first]:
+                    found[first] = homes[min(atoms)]
     return found
 
 

@@ -57,7 +57,7 @@ def _run_to(flow: Flow, step: int, failing: States) -> tuple[list[str], States]:
     state = sets.one_of(flow.start.where(_among(flow, flow.start, failing)))
     names = flow.controller.instance.names
     hidden = sorted([names[atom] for atom in flow.layout.uncertain if state.true >> atom & 1])
-    lines = ["start: of the uncertain atoms, " + (" ".join(hidden) or "none") + " true"]
+    lines = ["at the start, of the uncertain atoms these are true: " + (" ".join(hidden) or "none")]
     for target, states in path[-2::-1]:
         step, state = _advance(flow, step, state, {target: states}, lines)
     return lines if flow.layout.uncertain else lines[1:], state

@@ -1,81 +1,46 @@
-"""From a PDDL problem to a verified plan: ground, search, write the plan down, check it."""
+"""From a PDDL problem to a verified plan: ground, search, write the plan down, check it.
+
+Each planner is imported when it is needed, so that a small task does not pay for the others.
+"""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from librt.vecs import vec
 
 from regardless.core.budget import Budget
-from regardless.core.policy import Policy
 from regardless.errors import BadProblem, InvalidPlan, NoPlan
-from regardless.fond.deadends import DeadEnds
-from regardless.fond.extraction import extract
-from regardless.fond.following import follow
-from regardless.fond.portfolio import Portfolio
-from regardless.ground.dynamics import Dynamics
+from regardless.ground.dynamics import Dynamics, TooManyOutcomes, drop_unwieldy_actions
 from regardless.ground.grounder import ground
+from regardless.pddl.model import Model
 from regardless.pddl_problem import PddlProblem
 from regardless.plan.model import Guarantee, Plan
-from regardless.spaces.task import TaskSpace
+
+if TYPE_CHECKING:
+    from regardless.core.policy import Policy
+    from regardless.fond.controller import Controller
+    from regardless.ground.task import Task
+    from regardless.spaces.task import TaskSpace
 
 
 def solve_pddl(
     problem: PddlProblem, guarantee: Guarantee, optimal: bool, unfair: Iterable[str], budget: Budget
 ) -> Plan:
     """A verified plan. Raises `NoPlan`, which is a proof, or `GaveUp`."""
-    unfair = problem.action_names(unfair)
+    request = Request(problem, guarantee, unfair, budget)
     if optimal and problem.model.has_rewards:
-        raise BadProblem(
-            "the task has rewards, which are ignored, so no plan can be called optimal"
-        )
-    if optimal and problem.model.has_rewards:
-        raise BadProblem(
-            "the task has rewards, which are ignored, so no plan can be called optimal"
-        )
-    if optimal and guarantee != "strong":
-        # A plan that loops has no worst case, so any strong one is better.
-        with suppress(NoPlan):
-            return solve_pddl(problem, "strong", True, unfair, budget)
-        optimal = False
-    task = None
-    try:
-        if problem.partial:
-            from regardless.belief.planner import plan_partial
+        raise BadProblem("the task has rewards, which are ignored, so no plan can be optimal")
+    # A plan that loops has no worst case, so any strong one is better.
+    plan = Request(problem, "strong", request.unfair, budget).solve(True) if optimal else None
+    if plan is None and not (optimal and guarantee == "strong"):
+        plan = request.solve(False)
+    if plan is not None:
+        return plan
+    from regardless.explanation.brief import add_cause
 
-            plan = plan_partial(problem.model, guarantee, optimal, unfair, budget)
-            return _verified(problem, plan, guarantee, unfair, budget)
-        space = open_space(problem, unfair, budget, guarantee)
-        task = space.dynamics.task
-        return _solve_space(problem, space, guarantee, optimal, unfair)
-    except NoPlan as proof:
-        from regardless.explanation.brief import add_cause
-
-        add_cause(proof, problem, task, guarantee, unfair, budget)
-        raise
-
-
-def _solve_space(
-    problem: PddlProblem,
-    space: TaskSpace,
-    guarantee: Guarantee,
-    optimal: bool,
-    unfair: tuple[str, ...],
-) -> Plan:
-    budget = space.budget
-    portfolio = Portfolio(space.dynamics, space.unfair_schemas)
-    controller = portfolio.solve()
-    if controller is None:
-        raise NoPlan(f"No {guarantee} plan exists.", budget.stats())
-    plan = _verified(problem, extract(controller), guarantee, unfair, budget)
-    if optimal:
-        from regardless.fond.optimal import cheapest
-
-        budget.phase = "searching for a cheaper plan"
-        controller = cheapest(portfolio.dead_ends, space.unfair_schemas, plan.cost)
-        if controller is not None:
-            return _verified(problem, extract(controller), guarantee, unfair, budget)
-        plan.stats = budget.stats()
-    return plan
+    proof = NoPlan(f"No {guarantee} plan exists.", budget.stats())
+    add_cause(proof, problem, request.task, guarantee, request.unfair, budget)
+    raise proof
 
 
 def open_space(
@@ -83,49 +48,116 @@ def open_space(
     unfair: Iterable[str],
     budget: Budget,
     guarantee: Guarantee = "strong-cyclic",
-) -> TaskSpace:
-    """The problem's states, for any search. For a strong plan every action counts as unfair."""
-    if problem.partial:
-        raise BadProblem("this search needs a fully observable task; `solve` takes the others")
-    if problem.model.uncertain:
-        raise BadProblem("an uncertain :init needs partial observability")
-    names = problem.action_names(unfair)
-    task = ground(problem.model, budget)
-    budget.phase = "searching"
-    flags = vec[bool]([guarantee == "strong" or name in names for name in task.schemas])
-    return TaskSpace(Dynamics(task, budget), flags)
+) -> "TaskSpace":
+    """The problem's states, for any search."""
+    from regardless.spaces.task import TaskSpace
+
+    if problem.partial or problem.model.uncertain:
+        raise BadProblem("this search needs a known start and full observability; use `solve`")
+    return TaskSpace(*Request(problem, guarantee, unfair, budget).ground(problem.model))
 
 
 def plan_from_policy(
     problem: PddlProblem,
-    space: TaskSpace,
-    policy: Policy,
+    space: "TaskSpace",
+    policy: "Policy",
     unfair: Iterable[str],
     budget: Budget,
     guarantee: Guarantee = "strong-cyclic",
 ) -> Plan:
     """The verified plan for a policy. A strong one keeps its worst-case cost."""
-    is_strong = guarantee == "strong"
-    flags = vec[bool]([is_strong or flag for flag in space.unfair_schemas])
-    plan = extract(follow(policy, DeadEnds(space.dynamics, flags), flags, is_strong))
-    return _verified(problem, plan, guarantee, problem.action_names(unfair), budget)
+    from regardless.fond.deadends import DeadEnds
+    from regardless.fond.following import follow
+
+    request = Request(problem, guarantee, unfair, budget)
+    flags = request.distrust(space.dynamics.task)
+    controller = follow(policy, DeadEnds(space.dynamics, flags), flags, guarantee == "strong")
+    return request.write(controller)
 
 
-def _verified(
-    problem: PddlProblem, plan: Plan, guarantee: Guarantee, unfair: tuple[str, ...], budget: Budget
-) -> Plan:
-    plan.guarantee = guarantee
-    plan.unfair = unfair
-    try:
-        if problem.partial:
-            from regardless.verify.partial import verify_partial
+class Request:
+    def __init__(
+        self, problem: PddlProblem, guarantee: Guarantee, unfair: Iterable[str], budget: Budget
+    ) -> None:
+        self.model = problem.model
+        self.guarantee = guarantee
+        self.unfair = problem.action_names(unfair)
+        self.budget = budget
+        self.task: Task | None = None
 
-            verify_partial(problem.model, plan, budget)
+    def solve(self, optimal: bool) -> Plan | None:
+        return self._solve_hidden(optimal) if self.model.partial else self._solve_visible(optimal)
+
+    def distrust(self, task: "Task") -> vec[bool]:
+        """Whether each action is unfair. For a strong plan, all are."""
+        is_strong = self.guarantee == "strong"
+        return vec[bool]([is_strong or name in self.unfair for name in task.schemas])
+
+    def ground(self, model: Model) -> tuple[Dynamics, vec[bool]]:
+        task = ground(model, self.budget)
+        if model is self.model:
+            self.task = task
+        self.budget.phase = "searching"
+        return Dynamics(task, self.budget), self.distrust(task)
+
+    def write(self, controller: "Controller") -> Plan:
+        from regardless.fond.extraction import extract
+
+        plan = extract(controller)
+        if self.model.uncertain:
+            from regardless.visible_starts import without_opening_step
+
+            plan = without_opening_step(plan)
+        return self._verified(plan)
+
+    def _solve_hidden(self, optimal: bool) -> Plan | None:
+        from regardless.belief.planner import plan_partial
+
+        try:
+            plan = plan_partial(self.model, self.guarantee, optimal, self.unfair, self.budget)
+        except NoPlan:
+            return None
+        return self._verified(plan)
+
+    def _solve_visible(self, optimal: bool) -> Plan | None:
+        from regardless.fond.portfolio import Portfolio
+
+        model = self.model
+        if model.uncertain:
+            from regardless.visible_starts import with_opening_step
+
+            model = with_opening_step(model, self.budget)
+        portfolio = Portfolio(*self.ground(model))
+        try:
+            controller = portfolio.solve()
+        except TooManyOutcomes:
+            # A plan without such actions is still a plan, but nothing else follows without them.
+            task = portfolio.dynamics.task
+            drop_unwieldy_actions(task)
+            controller = Portfolio(Dynamics(task, self.budget), portfolio.unfair).solve()
+            if controller is None or optimal:
+                raise
+        plan = controller and self.write(controller)
+        if plan is None or not optimal:
+            return plan
+        from regardless.fond.optimal import cheapest
+
+        self.budget.phase = "searching for a cheaper plan"
+        opening_cost = 1 if self.model.uncertain and not model.has_metric else 0
+        controller = cheapest(portfolio.dead_ends, portfolio.unfair, plan.cost + opening_cost)
+        plan.stats = self.budget.stats()
+        return plan if controller is None else self.write(controller)
+
+    def _verified(self, plan: Plan) -> Plan:
+        if self.model.partial:
+            from regardless.verify.partial import verify_partial as verify
         else:
-            from regardless.verify.pddl import verify_plan
+            from regardless.verify.pddl import verify_plan as verify
 
-            verify_plan(problem.model, plan, budget)
-    except InvalidPlan as fault:
-        raise AssertionError(f"the planner's own plan failed verification: {fault}") from fault
-    plan.stats = budget.stats()
-    return plan
+        plan.guarantee, plan.unfair = self.guarantee, self.unfair
+        try:
+            verify(self.model, plan, self.budget)
+        except InvalidPlan as fault:
+            raise AssertionError(f"the planner's own plan failed verification: {fault}") from fault
+        plan.stats = self.budget.stats()
+        return plan

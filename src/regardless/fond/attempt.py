@@ -11,7 +11,6 @@ from regardless.fond.deadends import DeadEnds
 from regardless.fond.moves import Moves
 from regardless.fond.pathfinder import Pathfinder
 from regardless.fond.planner import Planner
-from regardless.ground.bits import assign
 
 SLACK: Final = 16
 

@@ -117,7 +117,9 @@ class Controller:
         source = link.source
         if source is not None:
             if self.cases.is_enabled or len(link.tested):
-                literals = vec[i64]([x for x in literals if not self.cases.excuses(link, source, x)])
+                literals = vec[i64](
+                    [x for x in literals if not self.cases.excuses(link, source, x)]
+                )
             self._regress(link, source, literals)
 
     def _regress(self, link: Link, source: Step, literals: vec[i64]) -> None:

@@ -10,8 +10,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.controller import Controller
-from regardless.fond.steps import STOP, Link, Step
 from regardless.fond.regression import Cube
+from regardless.fond.steps import STOP, Link, Step
 from regardless.ground.bits import assign, bit, has, holds, lowest_bit
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.task import Effect
@@ -76,10 +76,13 @@ class Extraction:
         if last < 0 or len(groups) == 1:
             return (model.Branch((), None if last < 0 else last),)
         results = [[self._result(step, link) for link in groups[key]] for key in sorted(groups)]
+        self.dynamics.budget.spend(len(groups) * len(step.links) * len(step.when.state))
+        # Side cases make a decision list, whose tests are shortest with the first case first.
+        if any(link.cases for link in step.links) and _are_all_distinct(results):
+            results.reverse()
         branches = []
         for position, own in enumerate(results):
             test = _test(own, results[position + 1 :])
-            self.dynamics.budget.spend(len(step.links) * len(step.when.state))
             branches.append(model.Branch(self._named(test), self._goto(own[0].target)))
             if len(test) == 0:
                 break
@@ -138,12 +141,30 @@ def _forget(effect: Effect, after: vec[i64], known: vec[i64]) -> None:
         _forget(part, after, known)
 
 
-def _test(own: list[Result], later: list[list[Result]]) -> vec[i64]:
+def _common(own: list[Result]) -> vec[i64]:
+    """The atoms that are known, and alike, in all these results."""
     state = own[0].state
     common = own[0].known[:]
     for result in own:
         for index in range(len(state)):
             common[index] &= result.known[index] & ~(result.state[index] ^ state[index])
+    return common
+
+
+def _are_all_distinct(groups: list[list[Result]]) -> bool:
+    """Whether some atom tells each group from every result before it, so that order is free."""
+    for position, own in enumerate(groups):
+        common = _common(own)
+        for group in groups[:position]:
+            for result in group:
+                if _difference(own[0].state, common, result, common, common) < 0:
+                    return False
+    return True
+
+
+def _test(own: list[Result], later: list[list[Result]]) -> vec[i64]:
+    state = own[0].state
+    common = _common(own)
     needed = own[0].target.when
     tested = vec[i64]([0] * len(state))
     for group in later:

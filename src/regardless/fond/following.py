@@ -8,11 +8,11 @@ from mypy_extensions import i64
 from regardless.andor.search import WON
 from regardless.core.policy import Policy
 from regardless.fond.controller import Controller
-from regardless.fond.steps import Step, Steps
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource, Planner
 from regardless.fond.regression import Regression
+from regardless.fond.steps import Step, Steps
 from regardless.ground.dynamics import Dynamics
 
 

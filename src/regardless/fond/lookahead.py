@@ -5,9 +5,9 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.steps import Steps
 from regardless.fond.graph import RelaxedGraph
 from regardless.fond.moves import Moves, Node
+from regardless.fond.steps import Steps
 from regardless.ground.bits import all_hold, changes, holds
 from regardless.ground.task import Effect
 

@@ -6,7 +6,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.fond.agenda import goal_stages
-from regardless.fond.steps import Step, Steps
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
@@ -14,6 +13,7 @@ from regardless.fond.pricing import Pricing
 from regardless.fond.probe import probe
 from regardless.fond.search import GreedySearch, Style, Visit
 from regardless.fond.shortening import is_open, shorten
+from regardless.fond.steps import Step, Steps
 
 PROBE_WORK: Final = 50_000
 FEW_ESTIMATES: Final = 20

@@ -12,8 +12,8 @@ from mypy_extensions import i64
 
 from regardless.andor.search import LOST, UNDECIDED, WON
 from regardless.fond.controller import Controller
-from regardless.fond.steps import Link, Step
 from regardless.fond.moves import Moves, Node
+from regardless.fond.steps import Link, Step
 
 
 @final

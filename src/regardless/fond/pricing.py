@@ -9,9 +9,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
 from regardless.fond.relaxation import UNREACHED
+from regardless.fond.steps import Steps
 from regardless.ground.bits import all_hold, changes
 
 LOOSE_END: Final = 6

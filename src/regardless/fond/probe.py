@@ -8,9 +8,9 @@ from typing import Final
 from mypy_extensions import i64
 
 from regardless.core.heap import Heap
-from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
 from regardless.fond.pricing import Pricing
+from regardless.fond.steps import Steps
 
 MOST_NODES: Final = 400
 

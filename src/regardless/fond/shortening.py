@@ -5,8 +5,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.fond.steps import Steps
 from regardless.fond.moves import Moves, Node
+from regardless.fond.steps import Steps
 from regardless.ground.bits import all_hold
 
 LONGEST: Final = 500

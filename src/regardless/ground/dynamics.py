@@ -20,10 +20,14 @@ from regardless.ground.bits import all_hold, assign, word_count
 from regardless.ground.cubes import CubeIndex
 from regardless.ground.derived import Derived
 from regardless.ground.interner import Interner
-from regardless.ground.task import Effect, Task
+from regardless.ground.task import Action, Effect, Task
 
 MOST_OUTCOMES: Final = 100_000
 WORST: Final = -1
+
+
+class TooManyOutcomes(BadProblem):
+    """A search has met an action that it cannot afford to try."""
 
 
 @final
@@ -82,8 +86,8 @@ class Dynamics:
         self._action = action
         self._walk(0)
         if self.pick_count > 1:
-            if self._outcome_count(self.task.actions[action].effect) > MOST_OUTCOMES:
-                raise BadProblem(
+            if outcome_count(self.task.actions[action].effect, state) > MOST_OUTCOMES:
+                raise TooManyOutcomes(
                     f"{self.task.action_name(action)} has more outcomes that matter to the goal "
                     f"than the limit of {MOST_OUTCOMES:,}; split it into actions with fewer choices"
                 )
@@ -182,11 +186,20 @@ class Dynamics:
         self.pick_count += 1
         self._visit(effect.parts[self.picks[choice]], position)
 
-    def _outcome_count(self, effect: Effect) -> i64:
-        if not all_hold(self._before, effect.condition):
-            return 1
-        count: i64 = 0 if effect.is_choice else 1
-        for part in effect.parts:
-            inner = self._outcome_count(part)
-            count = min(count + inner if effect.is_choice else count * inner, MOST_OUTCOMES + 1)
-        return count
+
+def outcome_count(effect: Effect, state: vec[i64]) -> i64:
+    """In this state or, if it is empty, at most in any. Counts stop just past the limit."""
+    if len(state) and not all_hold(state, effect.condition):
+        return 1
+    count: i64 = 0 if effect.is_choice else 1
+    for part in effect.parts:
+        inner = outcome_count(part, state)
+        count = min(count + inner if effect.is_choice else count * inner, MOST_OUTCOMES + 1)
+    return count
+
+
+def drop_unwieldy_actions(task: Task) -> None:
+    """Keep only the actions that stay within the limit on outcomes in every state."""
+    anywhere = vec[i64]()
+    kept = [each for each in task.actions if outcome_count(each.effect, anywhere) <= MOST_OUTCOMES]
+    task.actions = vec[Action](kept)

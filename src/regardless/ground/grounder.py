@@ -81,12 +81,17 @@ class Grounder:
     def run(self) -> Draft:
         self._load_start()
         self._load_producers()
-        for body in self.bodies:
-            if body.missing == 0:
-                self._wake(body)
         relations = list(self.templates.relations.values())
+        awake = [body for body in self.bodies if body.missing == 0]
+        # Nothing wakes until the whole start is known: one large join beats many small ones.
+        start_size = len(self.instances.added)
         done: i64 = 0
-        while done < len(self.instances.added):
+        while awake or done < len(self.instances.added):
+            if awake and done >= start_size:
+                for body in awake:
+                    self._wake(body)
+                awake = []
+                continue
             atom = self.instances.added[done]
             done += 1
             predicate = self.database.atoms.keys[atom][0]
@@ -97,7 +102,7 @@ class Grounder:
                 for body in self.sleepers[atom]:
                     body.missing -= 1
                     if body.missing == 0:
-                        self._wake(body)
+                        awake.append(body)
         return self._finish()
 
     def _load_start(self) -> None:

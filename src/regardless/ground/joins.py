@@ -14,6 +14,7 @@ from regardless.errors import BadProblem
 from regardless.ground.interner import Interner, file_under
 
 MOST_GROUNDINGS: Final = 10_000_000
+FEW_ROWS: Final = 200_000
 
 
 @final
@@ -144,6 +145,7 @@ class Join:
         self.probes: list[Probe] = []
         self.rows = vec[i64]()
         self.count: i64 = 0
+        self._most_rows: i64 = 0
         unbound = set(free)
         waiting = list(patterns)
         if seeded:
@@ -174,13 +176,20 @@ class Join:
 
     def run(self, seed: i64) -> i64:
         """Leave the results in `rows`, one after another, and return how many there are."""
+        self._search(seed, FEW_ROWS)
+        if self.count > FEW_ROWS:
+            self._search(seed, self.count)
+        return self.count
+
+    def _search(self, seed: i64, most_rows: i64) -> None:
+        """Results past `most_rows` are only counted, so an absurd join is refused cheaply."""
         self.rows = vec[i64]()
         self.count = 0
+        self._most_rows = most_rows
         if seed < 0:
             self._extend(0)
         elif self._matches(self.probes[0], seed):
             self._extend(1)
-        return self.count
 
     def select(self, rows: vec[i64], row: i64) -> None:
         """Give the wanted variables the values of one result."""
@@ -195,8 +204,9 @@ class Join:
         if depth == self.last_constrained and self.count + self.factor > MOST_GROUNDINGS:
             raise too_many_groundings(self.subject)
         if depth == len(self.probes):
-            for slot in self.wanted:
-                self.rows = append(self.rows, database.values[slot])
+            if self.count < self._most_rows:
+                for slot in self.wanted:
+                    self.rows = append(self.rows, database.values[slot])
             self.count += 1
             return
         probe = self.probes[depth]

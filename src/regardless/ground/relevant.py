@@ -10,6 +10,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.budget import Budget
+from regardless.ground.interner import empty_lists, file_under
 from regardless.ground.task import Effect, Rule, Task
 
 
@@ -24,6 +25,10 @@ class Relevant:
         # For each shared effect: the sweep of the last visit, and what it found.
         self._visits = vec[i64]([-1] * (2 * task.shared_count))
         self._answers = vec[bool]([False] * (2 * task.shared_count))
+        self._rules_of = empty_lists(atom_count)
+        self._unexplained: list[int] = []
+        for number in range(len(rules)):
+            file_under(self._rules_of, rules[number].head, number)
         self._want(task.goal, 0)
         count: i64 = len(task.actions)
         waiting = vec[i64]([i64(count - 1 - index) for index in range(count)])
@@ -31,12 +36,11 @@ class Relevant:
         while self._changed:
             self._changed = False
             self._sweep += 1
-            budget.spend(10 * (len(waiting) + len(rules) + len(conditional)))
-            for index in range(len(rules) - 1, -1, -1):
-                rule = rules[index]
-                for sign in range(2):
-                    if self.wanted[2 * rule.head + sign]:
-                        self._want(rule.body, sign)
+            budget.spend(10 * (len(waiting) + len(conditional)))
+            while self._unexplained:
+                literal = self._unexplained.pop()
+                for number in self._rules_of[literal >> 1]:
+                    self._want(rules[number].body, literal & 1)
             for effect in conditional:
                 self._matters(effect)
             still_waiting = vec[i64]()
@@ -58,6 +62,8 @@ class Relevant:
             if not self.wanted[i64(literal) ^ flip]:
                 self.wanted[i64(literal) ^ flip] = True
                 self._changed = True
+                if len(self._rules_of[literal >> 1]):
+                    self._unexplained.append(literal ^ flip)
 
     def _helps(self, effect: Effect) -> bool:
         slot = 2 * effect.shared

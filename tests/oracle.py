@@ -159,14 +159,25 @@ class Oracle:
                 found[after] = max(found.get(after, 0), cost if self.task.has_metric else 1)
         return found
 
+    def plain_atoms(self, formula, binding):
+        """Atoms without which the formula is false: a quick first test."""
+        head, *rest = formula
+        if head == "and":
+            return set().union(*(self.plain_atoms(part, binding) for part in rest))
+        if head in ("or", "not", "imply", "forall", "exists", "="):
+            return set()
+        return {(head, *(binding.get(term, term) for term in rest))}
+
     @cached_property
     def graph(self):
         """{state: {action: outcomes}} over the reachable states. A goal has no actions."""
         graph, frontier = {}, [self.task.initial]
+        needs = {n: self.plain_atoms(a.precondition, b) for n, (a, b) in self.actions.items()}
         while frontier:
             state = frontier.pop()
             if state not in graph:
-                names = () if self.is_goal(state) else self.actions
+                atoms = self.closure(state)
+                names = [] if self.is_goal(state) else [n for n in needs if needs[n] <= atoms]
                 graph[state] = {n: found for n in names if (found := self.outcomes(n, state))}
                 frontier += [after for found in graph[state].values() for after in found]
         return graph

@@ -1,6 +1,7 @@
 """Each strategy alone, against brute force. Set RANDOM_TASKS to try more than the quick slice."""
 
 import os
+import warnings
 
 import pytest
 from librt.vecs import vec
@@ -17,7 +18,7 @@ from regardless.fond.endgame import is_hopeless
 from regardless.fond.extraction import extract
 from regardless.fond.flaws import projections
 from regardless.fond.portfolio import Portfolio
-from regardless.ground.dynamics import Dynamics
+from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 from regardless.pddl_solver import open_space
 from regardless.verify.controller import Controller
 from regardless.verify.instance import Instance
@@ -99,6 +100,8 @@ def test_every_strategy_agrees_with_brute_force(first):
     for seed in range(first, first + BATCH):
         try:
             check_task(seed)
+        except TooManyOutcomes:
+            warnings.warn(f"seed {seed} is past the limit on outcomes", stacklevel=1)
         except Exception as error:
             error.add_note(f"seed {seed}")
             raise

@@ -15,6 +15,7 @@ from regardless.belief.beliefs import Belief, Outcome, Part
 from regardless.belief.guide import Advice, Guide
 from regardless.belief.loops import OpenSteps
 from regardless.belief.moves import Move
+from regardless.belief.outline import UNKNOWN
 from regardless.belief.relaxed_plan import RelaxedPlan
 from regardless.belief.worlds import Worlds
 from regardless.core.heap import Heap
@@ -79,6 +80,7 @@ class Branch:
         self.end: Visit | None = None
         self.was_blocked = False
         self.was_unfair = False
+        self.doubt = -1  # an unknown condition of a move that looked helpful and was fatal
         self.visits: list[Visit] = []
         self._chosen: dict[Part, Worlds] = {}
         self._seen: set[tuple[Belief, Belief]] = set()
@@ -140,6 +142,10 @@ class Branch:
         if all(self._judge(child) for child in children):
             for child in children:
                 self._push(child)
+        elif self.doubt < 0 and visit.advice is not None and move in visit.advice.moves:
+            conditions = [literal for clause in move.clauses for literal in clause.condition]
+            values = visit.belief.values
+            self.doubt = ([x for x in conditions if values[x >> 1] == UNKNOWN] + [-1])[0]
 
     def _shrink(self, visit: Visit) -> None:
         """Before all else, try a move that leaves fewer states: at once, or else if repeated."""

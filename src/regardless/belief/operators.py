@@ -15,6 +15,7 @@ from regardless.belief.factors import CERTAIN
 from regardless.belief.moves import Move
 
 NO_MOVE: Final = -1
+MOST_READERS: Final = 4
 
 
 @final
@@ -32,7 +33,7 @@ class Operator:
         self.needs = needs
         self.conditions = conditions
         self.targets = targets
-        self.senses = False  # its one condition is then the literal observed
+        self.senses = False  # its one condition is then the fact observed
 
 
 @final
@@ -61,6 +62,7 @@ class Operators:
             self._add_move(number, move)
         for atom in factors.derived:
             self._add_rules(atom)
+        self._add_tests(beliefs.moves)
 
     def _read(self, beliefs: Beliefs) -> vec[bool]:
         """The literals that something depends on."""
@@ -100,6 +102,31 @@ class Operators:
             for literal in (2 * atom, 2 * atom + 1) if factor != CERTAIN else ():
                 self.sensing = append(self.sensing, len(self.all))
                 self._add(number, needs, [literal], [self.ruled_out[factor]]).senses = True
+
+    def _add_tests(self, moves: list[Move]) -> None:
+        """Where several moves show their results on one observed atom, give each a fact of its own.
+        In the atom's mask the results run together, and would point to the wrong move."""
+        readers: dict[int, list[int]] = {}
+        for number, move in enumerate(moves):
+            for atom in move.observes:
+                readers.setdefault(atom, []).append(number)
+        tests: dict[int, dict[int, list[list[int]]]] = {}
+        for number, move in enumerate(moves if readers else []):
+            for clause in move.clauses:
+                for literal in clause.literals:
+                    if literal >> 1 in readers and self.factors.hidden_in(clause.condition):
+                        tests.setdefault(literal, {}).setdefault(number, []).append(
+                            clause.condition
+                        )
+        for literal, setters in tests.items():
+            group = self.facts[literal].group
+            for number, conditions in setters.items() if len(setters) > 1 else []:
+                result = self._fact(group)
+                for condition in conditions:
+                    self._add(number, moves[number].precondition, condition, [result])
+                for reader in readers[literal >> 1][:MOST_READERS]:
+                    needs = moves[reader].precondition
+                    self._add(reader, needs, [result], [self.ruled_out[group]]).senses = True
 
     def _add_rules(self, atom: int) -> None:
         bodies = self.factors.bodies.get(atom, [])

@@ -35,7 +35,7 @@ class Relaxation:
         strides = [most_words(len(group)) for group in factors.groups] + [1]
         self.literal_count: i64 = 2 * len(factors.factor_of)
         self.offset = vec[i64]()
-        self.members = vec[vec[i64]]([vec[i64]() for _ in strides])  # facts that must be known
+        self.members = vec[vec[i64]]([vec[i64]() for _ in strides])  # facts worth knowing
         self.tracked = vec[i64]()
         goal = set(beliefs.problem.goal)
         size: i64 = 0
@@ -43,17 +43,18 @@ class Relaxation:
             fact = self.facts[number]
             self.offset = append(self.offset, size)
             size += strides[fact.group]
-            if len(fact.needed_by) or number in goal:
-                self.members[fact.group] = append(self.members[fact.group], number)
             if number < self.literal_count and operators.read[number]:
                 self.tracked = append(self.tracked, number)
+            if len(fact.needed_by) or len(fact.condition_of) or number in goal:
+                self.members[fact.group] = append(self.members[fact.group], number)
         self.zeros = vec[i64]([0] * size)
         self.nevers = vec[i64]([NEVER] * len(self.facts))
         self._needs = vec[i64]([len(operator.needs) for operator in self.all])
         self._free = vec[i64]([n for n in range(len(self.all)) if self._needs[n] == 0])
         self._one = vec[i64]([1])
         self.full = vec[vec[i64]]([self._one for _ in strides])
-        self.masks = self.initial = self.gained = self.zeros
+        # `along` has the worlds that had a fact at the start, or got it along with the real one.
+        self.masks = self.along = self.gained = self.zeros
         self.known_at = self.nevers
         self.missing = self._needs
         self.layer: i64 = 0
@@ -126,7 +127,7 @@ class Relaxation:
                 for word in range(each.words):
                     masks[at + word] = each.masks[source + word]
                 self._check(literal)
-        self.initial, self.gained = masks[:], masks[:]
+        self.along, self.gained = masks[:], masks[:]
         self.budget.spend(100 + 5 * len(self.tracked) + (len(self.all) + len(masks)) // 2)
 
     def _fire(self, number: i64) -> None:
@@ -174,6 +175,9 @@ class Relaxation:
         if found == 0:
             return
         start = self._record(fact, number, words)
+        if gain[0] & ~gained[at] & 1:
+            for word in range(words):
+                self.along[at + word] |= gain[word]
         for word in range(words):
             self.log[start + word] = gain[word] & ~gained[at + word]
             gained[at + word] |= gain[word]

@@ -52,7 +52,7 @@ class RelaxedPlan:
         group = relaxation.facts[fact].group
         at, out = relaxation.offset[fact], relaxation.offset[relaxation.operators.ruled_out[group]]
         for word in range(len(relaxation.full[group])):
-            doubts = relaxation.masks[out + word] & ~relaxation.initial[at + word]
+            doubts = relaxation.masks[out + word] & ~relaxation.along[at + word]
             self._wanted[at + word] |= relaxation.masks[at + word] & ~doubts
             self._wanted[out + word] |= doubts
             if doubts != 0:
@@ -76,6 +76,8 @@ class RelaxedPlan:
             self.due[condition] = layer
             if operator.senses and relaxation.is_real(operator):
                 wanted[relaxation.offset[condition]] |= 1
+                if condition >= relaxation.literal_count:
+                    continue
                 condition ^= 1
             source = relaxation.offset[condition]
             for word in range(words):

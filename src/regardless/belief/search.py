@@ -139,6 +139,10 @@ class Search:
 
     def _search(self, frame: Frame, branch: Branch) -> None:
         is_guess = branch.purpose == JOIN or branch.purpose == PROBE
+        if branch.doubt >= 0 and not is_guess and frame.guesses < 3 and self.beliefs.senses:
+            frame.guesses, frame.patience = 3, PROBE_PATIENCE
+            self._branch(frame, frame.belief, vec[i64]([branch.doubt]), PROBE)
+            return
         if branch.advance() and not (is_guess and len(branch.visits) > frame.patience):
             return
         frame.branch = None

@@ -6,6 +6,7 @@ after the other, the branches of the first meet again before the second begins.
 
 from regardless.belief.guide import Guide
 from regardless.belief.moves import Move
+from regardless.core.walk import post_order
 
 
 def agenda(guide: Guide) -> list[int]:
@@ -42,7 +43,7 @@ def agenda(guide: Guide) -> list[int]:
             for other in breakers.get(literal, []):
                 if goal not in breakers[literal]:
                     earlier[other].append(goal)
-    return _after_earlier(order, earlier)
+    return post_order(order, lambda goal: earlier[goal])
 
 
 def _common(sets: list[set[int]]) -> set[int]:
@@ -52,18 +53,3 @@ def _common(sets: list[set[int]]) -> set[int]:
 def _sure_effects(move: Move) -> set[int]:
     sure = [clause for clause in move.clauses if clause.is_sure]
     return {literal for clause in sure for literal in clause.literals}
-
-
-def _after_earlier(order: list[int], earlier: dict[int, list[int]]) -> list[int]:
-    placed: dict[int, None] = {}
-    entered: set[int] = set()
-    waiting = [(goal, False) for goal in order[::-1]]
-    while waiting:
-        goal, is_ready = waiting.pop()
-        if is_ready:
-            placed[goal] = None
-        elif goal not in entered:
-            entered.add(goal)
-            waiting.append((goal, True))
-            waiting.extend([(other, False) for other in earlier[goal][::-1]])
-    return list(placed)

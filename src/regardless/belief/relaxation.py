@@ -94,8 +94,12 @@ class Relaxation:
         return True
 
     def _deepen(self) -> bool:
-        for index in range(self._ready_count):
-            self._fire(self._ready[index])
+        # What works in every world goes first, and so gets the credit.
+        for is_sure in range(i64(1), -1, -1):
+            for index in range(self._ready_count):
+                number = self._ready[index]
+                if (len(self.all[number].conditions) == 0) == (is_sure == 1):
+                    self._fire(number)
         if self._grown_count == 0:
             self._sense_loosely()
         if self._grown_count == 0:

@@ -2,12 +2,13 @@
 
 from regardless.belief.steps import Step
 from regardless.core.budget import Budget
+from regardless.core.walk import post_order
 from regardless.ground.task import Task
 from regardless.plan import model
 
 
 def write_plan(first: Step, task: Task, budget: Budget) -> model.Plan:
-    order = _last_first(first)
+    order = post_order([first], _targets)
     ranks = {step: rank for rank, step in enumerate(order)}
     # A step that a loop goes back to is referred to before its turn, so it must stay as it is.
     heads = {to for step in order for to in _targets(step) if ranks[to] >= ranks[step]}
@@ -46,19 +47,3 @@ def write_plan(first: Step, task: Task, budget: Budget) -> model.Plan:
 
 def _targets(step: Step) -> list[Step]:
     return [target for target in step.targets if target is not None]
-
-
-def _last_first(first: Step) -> list[Step]:
-    """Each step after all that it leads to, but for the branches that close a loop."""
-    order: list[Step] = []
-    entered: set[Step] = set()
-    waiting = [(first, False)]
-    while waiting:
-        step, is_ready = waiting.pop()
-        if is_ready:
-            order.append(step)
-        elif step not in entered:
-            entered.add(step)
-            waiting.append((step, True))
-            waiting.extend([(target, False) for target in _targets(step)[::-1]])
-    return order

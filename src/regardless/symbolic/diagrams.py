@@ -23,6 +23,7 @@ __all__ = ["Bdd", "Diagrams", "no_start", "slot_of"]
 
 MOST_NODES: Final = 1 << 25
 CACHE_ENTRIES: Final = 1 << 17
+ADDRESS_SPACE: Final = 1_900_000_000
 SWEEP_NODES: Final = 1 << 19
 """Unused nodes are not worth collecting below this count."""
 
@@ -42,6 +43,15 @@ def _library() -> Any:
     return sys.modules[name]
 
 
+def _require_address_space() -> None:
+    """OxiDD would end the process if it could not have it."""
+    if sys.platform != "win32":
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < ADDRESS_SPACE:
+            raise MemoryError
+
+
 def no_start() -> BadProblem:
     return BadProblem("the constraints in :init contradict each other: no state satisfies them all")
 
@@ -57,6 +67,7 @@ class Diagrams:
     def __init__(self, budget: Budget) -> None:
         library = _library()
         if os.getpid() not in _managers:
+            _require_address_space()
             _managers[os.getpid()] = library.BDDManager(MOST_NODES, CACHE_ENTRIES, 1)
         self.manager = _managers[os.getpid()]
         self.budget = budget

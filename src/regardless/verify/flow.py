@@ -7,6 +7,7 @@ follows the size of the plan, and not the number of its runs.
 from heapq import heappop, heappush
 from typing import final
 
+from regardless.core.walk import post_order
 from regardless.symbolic.diagrams import Bdd, no_start
 from regardless.verify.controller import STOP, Controller
 from regardless.verify.graph import components
@@ -115,16 +116,7 @@ class Flow:
         """The steps that the start leads to, such that a loop is finished before what follows."""
         forks = self.controller.forks
         graph = [[target for target in fork.targets if target != STOP] for fork in forks]
-        finished: list[int] = []
-        entered = {STOP}
-        waiting = [(self.first, False)]
-        while waiting:
-            step, is_finished = waiting.pop()
-            if is_finished:
-                finished.append(step)
-            elif step not in entered:
-                entered.add(step)
-                waiting += [(step, True)] + [(target, False) for target in graph[step]]
+        finished = post_order([] if self.first == STOP else [self.first], lambda step: graph[step])
         loop = components(graph, self.budget)
         heads: dict[int, int] = {}
         keys = [(heads.setdefault(loop[s], rank), rank, s) for rank, s in enumerate(finished[::-1])]

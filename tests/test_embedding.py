@@ -41,8 +41,7 @@ def test_a_thousand_solves_do_not_grow_the_process():
 
     blocks, size = sizes_after(200)
     later_blocks, later_size = sizes_after(1000)
-    # mypyc leaks a vec that interpreted code hands to compiled code: some 40 bytes a solve.
-    assert later_blocks - blocks < 2000
+    assert later_blocks - blocks < 500
     assert later_size - size < 4 * MB
 
 

@@ -6,8 +6,6 @@ Each planner is imported when it is needed, so that a small task does not pay fo
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from librt.vecs import vec
-
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem, InvalidPlan, NoPlan
 from regardless.ground.dynamics import Dynamics, TooManyOutcomes, drop_unwieldy_actions
@@ -88,12 +86,12 @@ class Request:
     def solve(self, optimal: bool) -> Plan | None:
         return self._solve_hidden(optimal) if self.model.partial else self._solve_visible(optimal)
 
-    def distrust(self, task: "Task") -> vec[bool]:
+    def distrust(self, task: "Task") -> list[bool]:
         """Whether each action is unfair. For a strong plan, all are."""
         is_strong = self.guarantee == "strong"
-        return vec[bool]([is_strong or name in self.unfair for name in task.schemas])
+        return [is_strong or name in self.unfair for name in task.schemas]
 
-    def ground(self, model: Model) -> tuple[Dynamics, vec[bool]]:
+    def ground(self, model: Model) -> tuple[Dynamics, list[bool]]:
         task = ground(model, self.budget)
         if model is self.model:
             self.task = task

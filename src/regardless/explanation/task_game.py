@@ -45,8 +45,8 @@ class TaskGame(Game):
         self.task = task
         self.dynamics = Dynamics(task, budget)
         self.start = self.dynamics.start
-        self.unfair = vec[bool]([name in unfair for name in task.schemas])
-        self.fair = vec[bool]([False] * len(task.schemas))
+        self.unfair = [name in unfair for name in task.schemas]
+        self.fair = [False] * len(task.schemas)
         self.space = TaskSpace(self.dynamics, self.fair)
         self._wins: dict[tuple[int, bool], bool] = {}
 

@@ -1,8 +1,8 @@
 """Orders goals so that what is easiest to undo comes last: the top of a tower after its base.
 
 The goal state is guessed from the goals and the actions that achieve them. A relaxed exploration
-from there tells how deep each goal lies buried. Among equals, a goal waits for one whose action
-provides what its own uses up. The order is only advice to the search.
+from there tells how deep each goal lies buried. Among equals, a goal waits for one whose action may
+undo it, or provides what its own uses up. The order is only advice to the search.
 """
 
 from typing import final
@@ -23,6 +23,7 @@ class LastStep:
     def __init__(self, dynamics: Dynamics, graph: RelaxedGraph, goal: i64) -> None:
         self.needs: list[int] = []
         self.sets: list[int] = []
+        self.may_set: list[int] = []
         action: i64 = -1
         for operator in graph.achievers(goal):
             if operator < graph.action_count:
@@ -31,6 +32,7 @@ class LastStep:
         if action < 0:
             return
         self.needs.extend(dynamics.task.actions[action].precondition)
+        self.may_set.extend(dynamics.task.actions[action].effect.all_literals(vec[i64]()))
         dynamics.first_outcome(dynamics.state(dynamics.start), action)
         while True:
             self.sets = []
@@ -49,22 +51,48 @@ def goal_stages(relaxation: Relaxation) -> list[vec[i64]]:
     steps = {int(literal): LastStep(dynamics, relaxation.graph, literal) for literal in goal}
     relaxation.explore(_goal_state(dynamics, steps), vec[i64]([literal ^ 1 for literal in goal]))
     depths = {literal: int(relaxation.costs[literal ^ 1]) for literal in steps}
-    providers: dict[int, list[int]] = {}
-    for literal, step in steps.items():
-        for effect in step.sets:
-            providers.setdefault(effect, []).append(literal)
-    groups: dict[tuple[int, bool], list[int]] = {}
-    for literal, step in steps.items():
-        sources = [providers.get(need, []) for need in step.needs if need ^ 1 in step.sets]
-        rivals = [other for each in sources if len(each) < 3 for other in each]
-        waits = depths[literal] in [depths[other] for other in rivals]
-        groups.setdefault((-depths[literal], waits), []).append(literal)
+    ranks = _ranks(_predecessors(steps, depths))
+    groups: dict[tuple[int, int], list[int]] = {}
+    for literal in steps:
+        groups.setdefault((-depths[literal], ranks[literal]), []).append(literal)
     stages: list[vec[i64]] = []
     ordered: list[int] = []
     for key in sorted(groups):
         ordered += groups[key]
         stages.append(vec[i64](ordered))
     return stages
+
+
+def _predecessors(steps: dict[int, LastStep], depths: dict[int, int]) -> dict[int, list[int]]:
+    providers: dict[int, list[int]] = {}
+    before: dict[int, list[int]] = {literal: [] for literal in steps}
+    for literal, step in steps.items():
+        for effect in step.sets:
+            providers.setdefault(effect, []).append(literal)
+        for effect in step.may_set:
+            if effect ^ 1 in steps:
+                before[effect ^ 1].append(literal)
+    for literal, step in steps.items():
+        for need in step.needs:
+            # What many goals provide, such as a free hand, says nothing about their order.
+            if need ^ 1 in step.sets and len(providers.get(need, [])) < 3:
+                before[literal] += providers.get(need, [])
+    return {x: [y for y in others if depths[y] == depths[x]] for x, others in before.items()}
+
+
+def _ranks(before: dict[int, list[int]]) -> dict[int, int]:
+    """The length of the longest chain of predecessors. A cycle is cut where it closes."""
+    ranks: dict[int, int] = {}
+    opened: set[int] = set()
+    waiting = list(before)
+    while waiting:
+        literal = waiting[-1]
+        if literal not in opened:
+            opened.add(literal)
+            waiting += [other for other in before[literal] if other not in opened]
+        elif waiting.pop() not in ranks:
+            ranks[literal] = max([ranks.get(other, -1) + 1 for other in before[literal]], default=0)
+    return ranks
 
 
 def _goal_state(dynamics: Dynamics, steps: dict[int, LastStep]) -> vec[i64]:

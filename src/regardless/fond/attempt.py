@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.controller import Controller
@@ -19,7 +18,9 @@ SLACK: Final = 16
 class Attempt:
     """`pause` is called now and then, and may raise to end the attempt."""
 
-    def __init__(self, dead_ends: DeadEnds, unfair: vec[bool], pause: Callable[[], object]) -> None:
+    def __init__(
+        self, dead_ends: DeadEnds, unfair: list[bool], pause: Callable[[], object]
+    ) -> None:
         self.dead_ends = dead_ends
         self.controller = Controller(dead_ends.regression)
         moves = Moves(dead_ends.dynamics, dead_ends, unfair)

@@ -25,7 +25,7 @@ MOST_CUTS: Final = 8
 
 @final
 class DeadEnds:
-    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         self.dynamics = dynamics
         self.relaxation = Relaxation(dynamics, unfair)
         self.regression = Regression(dynamics)

@@ -13,7 +13,7 @@ from regardless.ground.setters import Setters
 from regardless.ground.task import Effect
 
 
-def is_hopeless(dead_ends: DeadEnds, unfair: vec[bool]) -> bool:
+def is_hopeless(dead_ends: DeadEnds, unfair: list[bool]) -> bool:
     dynamics = dead_ends.dynamics
     return _has_no_last_step(dynamics, dead_ends.setters, unfair) or _is_contradictory(dynamics)
 
@@ -66,7 +66,7 @@ def _provable(dynamics: Dynamics, must: vec[bool]) -> vec[bool]:
     return may
 
 
-def _has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: vec[bool]) -> bool:
+def _has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: list[bool]) -> bool:
     """Whether some goals are such that achieving any one of them can always undo another.
 
     Set aside each goal that an action achieves without undoing those that remain. The rest, if

@@ -2,7 +2,6 @@
 
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.andor.search import WON
@@ -16,7 +15,7 @@ from regardless.fond.steps import Step, Steps
 from regardless.ground.dynamics import Dynamics
 
 
-def follow(policy: Policy, dead_ends: DeadEnds, unfair: vec[bool], optimal: bool) -> Controller:
+def follow(policy: Policy, dead_ends: DeadEnds, unfair: list[bool], optimal: bool) -> Controller:
     """With `optimal`, no state gets a step whose worst case costs more than its own."""
     dynamics = dead_ends.dynamics
     actions: dict[int, int] = {}

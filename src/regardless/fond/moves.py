@@ -2,7 +2,6 @@
 
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
@@ -35,7 +34,7 @@ class Node:
 
 @final
 class Moves:
-    def __init__(self, dynamics: Dynamics, dead_ends: DeadEnds, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, dead_ends: DeadEnds, unfair: list[bool]) -> None:
         self.dynamics = dynamics
         self.dead_ends = dead_ends
         self._unfair = unfair

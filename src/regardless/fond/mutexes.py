@@ -102,7 +102,7 @@ class Mutexes:
             if number >= 0:
                 after[number >> 6] &= ~bit(number)
         for part in parts:
-            sure = _with_literals(sure, part)
+            sure = part.all_literals(sure)
         self._work += self.width * len(sure)
         self.budget.spend(self.width * len(sure))
         for literal in sure:
@@ -126,11 +126,3 @@ class Mutexes:
                     position = lowest_bit(fresh)
                     fresh ^= bit(position)
                     self.rows[64 * index + position][number >> 6] |= own_bit
-
-
-def _with_literals(literals: vec[i64], effect: Effect) -> vec[i64]:
-    for literal in effect.literals:
-        literals = append(literals, literal)
-    for part in effect.parts:
-        literals = _with_literals(literals, part)
-    return literals

@@ -6,7 +6,6 @@ explores all that are near, cheaply. They take turns.
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.andor.search import UNDECIDED, WON, Search
@@ -23,7 +22,7 @@ WORK_PER_STATE: Final = 2_000_000
 
 @final
 class BoundedSpace(PrunedSpace):
-    def __init__(self, dead_ends: DeadEnds, unfair: vec[bool], landmarks: Landmarks) -> None:
+    def __init__(self, dead_ends: DeadEnds, unfair: list[bool], landmarks: Landmarks) -> None:
         super().__init__(dead_ends, unfair)
         self.landmarks = landmarks
 
@@ -32,7 +31,7 @@ class BoundedSpace(PrunedSpace):
         return self.landmarks.bound(self.dynamics.state(state), rounds)
 
 
-def cheapest(dead_ends: DeadEnds, unfair: vec[bool], known_cost: float) -> Controller | None:
+def cheapest(dead_ends: DeadEnds, unfair: list[bool], known_cost: float) -> Controller | None:
     """A strong plan of least cost, or None if the one known to cost `known_cost` is such a plan."""
     dynamics = dead_ends.dynamics
     landmarks = Landmarks(dead_ends.relaxation)

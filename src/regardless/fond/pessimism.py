@@ -18,7 +18,7 @@ from regardless.ground.task import Effect
 USELESS: Final = 1 << 30
 
 
-def pessimistic_graph(dynamics: Dynamics, unfair: vec[bool]) -> RelaxedGraph:
+def pessimistic_graph(dynamics: Dynamics, unfair: list[bool]) -> RelaxedGraph:
     graph = RelaxedGraph(dynamics)
     pessimism = Pessimism(dynamics, graph)
     for action in dynamics.task.actions:

@@ -22,69 +22,82 @@ class Planner:
         self.moves = moves
         self.controller = controller
         self.source = source
+        # The link in hand, the moves that wait to become steps, and a state that needs a path.
+        self._link: Link | None = None
+        self._waiting: list[Node] = []
+        self._wanted: tuple[int, list[Step]] | None = None
         self._failed: list[int] = []
         # For each waiting state, how many had failed when it began to wait.
         self._marks: dict[int, int] = {}
 
     def advance(self, work: i64) -> i64:
-        """Close links for about this much work. On WON, the plan is in the controller."""
-        controller = self.controller
-        budget = controller.dynamics.budget
+        """Go on for about this much work. On WON, the plan is in the controller.
+
+        If the source of paths raises, a later call goes on from the same point.
+        """
+        budget = self.controller.dynamics.budget
         deadline = budget.work + work
         while budget.work < deadline:
-            link = controller.frontier.next()
-            if link is None:
-                return WON
-            target = controller.steps.match(link.state)
-            if target is None and self._establish(link.state, _landings(link)):
-                target = controller.steps.match(link.state)
-            if target is not None:
-                controller.connect(link, target)
-            elif link.source is None:
-                return LOST
+            link = self._link
+            if self._wanted is not None:
+                self._extend(*self._wanted)
+                self._wanted = None
+            elif self._waiting:
+                self._work_on(self._waiting[-1])
+            elif link is not None:
+                if not self._close(link):
+                    return LOST
+                self._link = None
             else:
-                self.moves.outcomes(link.source.state, link.source.action)  # learns from it
-                controller.retract(link.source)
+                self._link = link = self.controller.frontier.next()
+                if link is None:
+                    return WON
+                if not self._is_covered(link.state):
+                    self._wanted = link.state, _landings(link)
         return UNDECIDED
 
-    def _establish(self, root: i64, landings: list[Step]) -> bool:
-        """Give the state a step, or mark it dead."""
-        moves = self.moves
-        waiting: list[Node] = []
-        self._extend(root, landings, waiting)
-        while waiting:
-            node = waiting[-1]
-            assert node.parent is not None
-            state = node.parent.state
-            if self._is_covered(state):
-                self._win(waiting)
-                continue
-            outcomes = moves.outcomes(state, node.action)
-            is_unfair = moves.is_unfair(node.action)
-            if not outcomes or node.state in moves.blocked:
-                waiting.pop()
-                moves.blocked.discard(state)
-                self._extend(state, [], waiting)
-                continue
-            needed = outcomes if is_unfair else [node.state]
-            missing = [outcome for outcome in needed if not self._is_covered(outcome)]
-            if missing:
-                planned = self.controller.steps.match(node.state)
-                self._extend(missing[0], [] if planned is None else [planned], waiting)
-            else:
-                self.controller.add(state, node.action, node.state, is_unfair)
-                self._win(waiting)
-        if self._is_covered(root):
+    def _close(self, link: Link) -> bool:
+        """The link's state has a step by now, or is dead. False if that is the start."""
+        target = self.controller.steps.match(link.state)
+        if target is not None:
+            self.controller.connect(link, target)
             return True
         for state in self._failed:
-            moves.dead_ends.declare(state)
+            self.moves.dead_ends.declare(state)
         self._unblock(0)
-        return False
+        if link.source is None:
+            return False
+        self.moves.outcomes(link.source.state, link.source.action)  # learns from the dead end
+        self.controller.retract(link.source)
+        return True
+
+    def _work_on(self, move: Node) -> None:
+        """Make a step of the move, or find what that still lacks, or give the move up."""
+        moves = self.moves
+        assert move.parent is not None
+        state = move.parent.state
+        if self._is_covered(state):
+            self._win(state)
+            return
+        outcomes = moves.outcomes(state, move.action)
+        if not outcomes or move.state in moves.blocked:
+            self._waiting.pop()
+            moves.blocked.discard(state)
+            self._wanted = state, []
+            return
+        is_unfair = moves.is_unfair(move.action)
+        for outcome in outcomes if is_unfair else [int(move.state)]:
+            if not self._is_covered(outcome):
+                planned = self.controller.steps.match(move.state)
+                self._wanted = outcome, [] if planned is None else [planned]
+                return
+        self.controller.add(state, move.action, move.state, is_unfair)
+        self._win(state)
 
     def _is_covered(self, state: i64) -> bool:
         return self.controller.steps.match(state) is not None
 
-    def _extend(self, state: i64, landings: list[Step], waiting: list[Node]) -> None:
+    def _extend(self, state: i64, landings: list[Step]) -> None:
         """Put a path from the state on the stack, or record that there is none."""
         blocked = self.moves.blocked
         end = self.source.find(state, landings)
@@ -97,15 +110,14 @@ class Planner:
             return
         for node in end.path()[1:]:
             assert node.parent is not None
-            waiting.append(node)
+            self._waiting.append(node)
             blocked.add(node.parent.state)
             self._marks.setdefault(node.parent.state, len(self._failed))
 
-    def _win(self, waiting: list[Node]) -> None:
-        parent = waiting.pop().parent
-        assert parent is not None
-        self.moves.blocked.discard(parent.state)
-        self._unblock(self._marks.pop(parent.state))
+    def _win(self, state: i64) -> None:
+        self._waiting.pop()
+        self.moves.blocked.discard(state)
+        self._unblock(self._marks.pop(state))
 
     def _unblock(self, mark: int) -> None:
         while len(self._failed) > mark:

@@ -8,7 +8,6 @@ smaller share throughout.
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.andor.search import LOST, UNDECIDED, WON, Search
@@ -36,6 +35,10 @@ class Overtaken(Exception):
     """A minor strategy has decided the task."""
 
 
+class TurnOver(Exception):
+    """An attempt has searched for too long while others wait."""
+
+
 class OutOfWork(Exception):
     """A run with a work limit has reached it."""
 
@@ -44,7 +47,7 @@ class OutOfWork(Exception):
 class Portfolio:
     """`unfair` says for each schema whether it is; for a strong plan, all are."""
 
-    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         self.dynamics = dynamics
         self.budget = budget = dynamics.budget
         self.unfair = unfair
@@ -52,6 +55,7 @@ class Portfolio:
         self.leader = Attempt(self.dead_ends, unfair, self._pause)
         self._began = budget.work
         self._deadline: i64 = NO_LIMIT
+        self._turn_ends: i64 = NO_LIMIT
         self._is_nested = False
         self._has_variants = False
         self._explicit: list[Search] = []
@@ -80,7 +84,7 @@ class Portfolio:
         turn: i64 = TURN
         while True:
             for attempt in list(attempts):
-                verdict = attempt.planner.advance(turn)
+                verdict = self._run(attempt, turn, NO_LIMIT if len(attempts) == 1 else 4 * turn)
                 if verdict == WON:
                     return self._smallest(attempt, attempts)
                 if verdict == LOST:
@@ -92,6 +96,16 @@ class Portfolio:
                 attempts += self._variants()
             turn += turn >> 2
 
+    def _run(self, attempt: Attempt, turn: i64, most: i64) -> i64:
+        """A turn ends between two searches, or breaks one off once it has taken `most`."""
+        self._turn_ends = self.budget.work + most
+        try:
+            return attempt.planner.advance(turn)
+        except TurnOver:
+            return UNDECIDED
+        finally:
+            self._turn_ends = NO_LIMIT
+
     def _variants(self) -> list[Attempt]:
         self._has_variants = True
         variants = []
@@ -100,7 +114,7 @@ class Portfolio:
             variants.append(Attempt(self.dead_ends, self.unfair, self._pause))
             variants[-1].controller.cases.allow(contested)
         if False in self.unfair:
-            distrust = vec[bool]([True] * len(self.unfair))
+            distrust = [True] * len(self.unfair)
             variants.append(Attempt(DeadEnds(self.dynamics, distrust), distrust, self._pause))
         return variants
 
@@ -117,12 +131,8 @@ class Portfolio:
             attempts.append(Attempt(self.dead_ends, self.unfair, self._pause))
             attempts[-1].pathfinder.lookahead.is_eager = True
         for attempt in attempts:
-            self._deadline = self.budget.work + allowance
-            try:
-                if attempt is not best and attempt.planner.advance(allowance) == WON:
-                    best = attempt if attempt.size() < best.size() else best
-            except OutOfWork:
-                continue
+            if attempt is not best and self._run(attempt, allowance, allowance) == WON:
+                best = attempt if attempt.size() < best.size() else best
         return best.controller
 
     def _pause(self) -> None:
@@ -130,6 +140,8 @@ class Portfolio:
         budget = self.budget
         if budget.work > self._deadline:
             raise OutOfWork
+        if budget.work > self._turn_ends:
+            raise TurnOver
         if budget.work < self._due:
             return
         if not self._explicit:
@@ -149,6 +161,7 @@ class Portfolio:
             elif not self._is_nested and self._spent[position] < share:
                 self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
             self._spent[position] += budget.work - began
+            self._turn_ends += budget.work - began
         if self.dead_ends.is_dead(self.dynamics.start):
             raise Overtaken
         self._due = budget.work + TURN

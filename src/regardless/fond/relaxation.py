@@ -22,7 +22,7 @@ CAUTION: Final = 200
 
 @final
 class Relaxation:
-    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         self.dynamics = dynamics
         self.graph = graph = pessimistic_graph(dynamics, unfair)
         self.costs = vec[i64]()

@@ -14,7 +14,7 @@ from regardless.spaces.task import TaskSpace
 class PrunedSpace(TaskSpace):
     """Without the moves that are known to lose."""
 
-    def __init__(self, dead_ends: DeadEnds, unfair: vec[bool]) -> None:
+    def __init__(self, dead_ends: DeadEnds, unfair: list[bool]) -> None:
         super().__init__(dead_ends.dynamics, unfair)
         self.dead_ends = dead_ends
 

@@ -8,7 +8,7 @@ Atoms that never change are gone. Effects keep their tree, and choices are not m
 
 from typing import final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 
@@ -41,6 +41,14 @@ class Effect:
 
     def possible_parts(self) -> "vec[Effect]":
         return self.parts[self.worst : self.worst + 1] if self.is_settled else self.parts
+
+    def all_literals(self, literals: vec[i64]) -> vec[i64]:
+        """`literals`, followed by all that it may set."""
+        for literal in self.literals:
+            literals = append(literals, literal)
+        for part in self.parts:
+            literals = part.all_literals(literals)
+        return literals
 
     def sets(self, literal: i64) -> bool:
         """Whether it may set the literal, under some condition and choice."""

@@ -11,7 +11,7 @@ from regardless.ground.dynamics import Dynamics
 class TaskSpace(Space):
     """`unfair` says for each action schema whether it is."""
 
-    def __init__(self, dynamics: Dynamics, unfair: vec[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         super().__init__(dynamics.budget)
         self.dynamics = dynamics
         self.unfair_schemas = unfair

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem, InvalidPlan, NoPlan
-from regardless.ground.dynamics import Dynamics, TooManyOutcomes, drop_unwieldy_actions
+from regardless.ground.dynamics import Dynamics
 from regardless.ground.grounder import ground
 from regardless.pddl.model import Model
 from regardless.pddl_problem import PddlProblem
@@ -126,15 +126,7 @@ class Request:
 
             model = with_opening_step(model, self.budget)
         portfolio = Portfolio(*self.ground(model))
-        try:
-            controller = portfolio.solve()
-        except TooManyOutcomes:
-            # A plan without such actions is still a plan, but nothing else follows without them.
-            task = portfolio.dynamics.task
-            drop_unwieldy_actions(task)
-            controller = Portfolio(Dynamics(task, self.budget), portfolio.unfair).solve()
-            if controller is None or optimal:
-                raise
+        controller = portfolio.solve()
         plan = controller and self.write(controller)
         if plan is None or not optimal:
             return plan

@@ -58,6 +58,15 @@ def test_an_action_with_too_many_outcomes_is_no_obstacle_if_a_plan_can_do_withou
     assert plan.actions == ["(set-out)", "(arrive)"]
 
 
+def test_a_step_with_a_risk_for_each_unchecked_part_waits_until_all_are_checked():
+    domain = """(define (domain launch) (:predicates (checked ?x) (gone) (lost))
+      (:action check :parameters (?x) :precondition (not (gone)) :effect (checked ?x))
+      (:action go :precondition (not (gone)) :effect
+        (and (gone) (forall (?x) (when (not (checked ?x)) (oneof (and) (lost)))))))"""
+    objects = " ".join(f"o{number}" for number in range(60))
+    assert rg.solve(task(domain, "", "(and (gone) (not (lost)))", objects)).worst_case == 61
+
+
 def test_choices_that_do_not_matter_are_never_multiplied_out():
     domain = """(define (domain dice) (:predicates (up ?x) (done))
       (:action toss :effect (and (done) (forall (?x) (oneof (up ?x) (not (up ?x)))))))"""

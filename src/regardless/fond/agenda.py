@@ -33,7 +33,7 @@ class LastStep:
             return
         self.needs.extend(dynamics.task.actions[action].precondition)
         self.may_set.extend(dynamics.task.actions[action].effect.all_literals(vec[i64]()))
-        dynamics.first_outcome(dynamics.state(dynamics.start), action)
+        dynamics.first_sample(dynamics.state(dynamics.start), action)
         while True:
             self.sets = []
             for position in range(dynamics.fired_count):

@@ -52,6 +52,8 @@ class Cases:
         assign(link.tested, 2 * atom)
         case.tested = link.tested[:]
         case.trunk = link
+        case.room = link.room
+        link.room[0] -= 1
         case.excused = literal
         link.cases.append(case)
         source.links.append(case)
@@ -59,10 +61,12 @@ class Cases:
         return True
 
     def _is_worth_trying(self, link: Link, source: Step, literal: i64) -> bool:
+        if len(link.room) == 0:
+            link.room = vec[i64]([2 * self.dynamics.task.basic_count + 16])
         if not has(self._atoms, literal >> 1) or has(source.when.atoms, literal >> 1):
             return False
-        # Room for a few decision lists, but not for a tree that doubles with each atom.
-        if len(source.links) > 8 * self.dynamics.task.basic_count + 64:
+        # An outcome has room for a decision list, but not for a tree that doubles with each atom.
+        if link.room[0] == 0:
             return False
         if holds(source.when.state, literal):
             return True

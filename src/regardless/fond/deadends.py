@@ -15,7 +15,7 @@ from regardless.fond.mutexes import Mutexes
 from regardless.fond.regression import Cube, Regression
 from regardless.fond.relaxation import UNREACHED, Relaxation
 from regardless.ground.bits import all_hold, assign, has, holds
-from regardless.ground.dynamics import Dynamics
+from regardless.ground.dynamics import MANY, MOST_OUTCOMES, Dynamics, TooManyOutcomes, outcome_count
 from regardless.ground.setters import Setters
 from regardless.ground.task import Effect
 
@@ -35,6 +35,9 @@ class DeadEnds:
         self.has_clauses = vec[bool]([False] * len(dynamics.task.actions))
         # Each dead state, with the cubes that explain it, if any are known.
         self.dead: dict[int, list[vec[i64]]] = {}
+        # Set once an action has been passed over for its size. A failure then proves nothing.
+        self.refusal: TooManyOutcomes | None = None
+        self._widths = vec[i64]([0] * len(dynamics.task.actions))
         self._checked: dict[int, int] = {}
         self._mutexes: Mutexes | None = None
 
@@ -49,6 +52,43 @@ class DeadEnds:
                 if not _any_holds(state, clause):
                     return False
         return True
+
+    def is_wide(self, action: i64) -> bool:
+        """Whether it has many outcomes in some state."""
+        if self._widths[action] == 0:
+            effect = self.dynamics.task.actions[action].effect
+            self._widths[action] = outcome_count(effect, vec[i64]())
+        return self._widths[action] > MANY
+
+    def admits(self, state: i64, action: i64) -> bool:
+        """Like `allows`, but a sample of many outcomes is checked before anyone lists them all."""
+        dynamics = self.dynamics
+        before = dynamics.state(state)
+        if not self.allows(before, action):
+            return False
+        if not self.is_wide(action):
+            return True
+        count = outcome_count(dynamics.task.actions[action].effect, before)
+        if count > MANY and self._has_fatal_sample(state, action):
+            return False
+        if count > MOST_OUTCOMES:
+            self.refusal = dynamics.refusal(action)
+        return count <= MOST_OUTCOMES
+
+    def _has_fatal_sample(self, state: i64, action: i64) -> bool:
+        dynamics = self.dynamics
+        before = dynamics.state(state)
+        dynamics.first_sample(before, action)
+        samples = [(dynamics.outcome(), dynamics.successor())]
+        while dynamics.next_outcome():
+            samples.append((dynamics.outcome(), dynamics.successor()))
+        is_fatal = False
+        for picks, successor in samples:
+            if self.check(successor, state):
+                dynamics.replay(before, action, picks)
+                self.blame(before, action, successor)
+                is_fatal = True
+        return is_fatal
 
     def is_dead(self, state: i64) -> bool:
         return state in self.dead
@@ -160,7 +200,7 @@ class DeadEnds:
                 dynamics.derived.derive(before)
                 if not self.allows(before, number):
                     continue
-                dynamics.first_outcome(before, number)
+                dynamics.first_sample(before, number)
                 while True:
                     if all_hold(dynamics.result(), dead):
                         self._forbid(before, number, dead)

@@ -49,7 +49,7 @@ class Moves:
         """Where an applicable action leads, without repeats; nowhere if it is known to lose."""
         dynamics = self.dynamics
         before = dynamics.state(state)
-        if not self.dead_ends.allows(before, action):
+        if not self.dead_ends.admits(state, action):
             return []
         is_unfair = self.is_unfair(action)
         successors: dict[int, None] = {}

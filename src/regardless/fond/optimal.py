@@ -48,5 +48,7 @@ def cheapest(dead_ends: DeadEnds, unfair: list[bool], known_cost: float) -> Cont
         verdict = searches[turn].advance(TURN)
         spent[turn] += dynamics.budget.work - began
         if verdict != UNDECIDED:
+            if dead_ends.refusal is not None:
+                raise dead_ends.refusal
             assert verdict == WON
             return follow(searches[turn].policy(), dead_ends, unfair, True)

@@ -19,7 +19,7 @@ from regardless.fond.endgame import is_hopeless
 from regardless.fond.flaws import FlawFinder
 from regardless.fond.following import follow
 from regardless.fond.spaces import GuidedSpace
-from regardless.ground.dynamics import Dynamics
+from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 
 TURN: Final = 2_000_000
 SHARE: Final = 6
@@ -69,9 +69,13 @@ class Portfolio:
     def solve(self) -> Controller | None:
         """None is a proof that there is no plan."""
         try:
-            return self.by_partial_states()
+            controller = self.by_partial_states()
         except Overtaken:
-            return None if self.dead_ends.is_dead(self.dynamics.start) else self.by_whole_states()
+            is_lost = self.dead_ends.is_dead(self.dynamics.start)
+            controller = None if is_lost else self.by_whole_states()
+        if controller is None and self.dead_ends.refusal is not None:
+            raise self.dead_ends.refusal
+        return controller
 
     def by_whole_states(self) -> Controller | None:
         search = self._decided or self._explicit_search(True)
@@ -179,7 +183,7 @@ class Portfolio:
     def _decide_part(self, dynamics: Dynamics, work: int) -> bool | None:
         try:
             return Portfolio(dynamics, self.unfair).has_plan_within(work)
-        except OutOfWork:
+        except (OutOfWork, TooManyOutcomes):
             return None
 
     def has_plan_within(self, work: i64) -> bool:

@@ -117,7 +117,7 @@ class GreedySearch:
         for action in dynamics.applicable(before):
             novelty: i64 = STALE
             helps = False
-            dynamics.first_outcome(before, action)
+            dynamics.first_sample(before, action)
             while True:
                 after = dynamics.result()
                 changed = changes(before, after)

@@ -15,7 +15,7 @@ LONGEST: Final = 500
 
 def shorten(end: Node, moves: Moves, steps: Steps) -> Node:
     path = _without_loops(end.path())
-    if len(path) > LONGEST:
+    if len(path) > LONGEST or any(moves.dead_ends.is_wide(node.action) for node in path[1:]):
         return path[-1]
     outcomes = [_outcome_number(node, moves) for node in path[1:]]
     actions = [node.action for node in path[1:]]

@@ -3,7 +3,6 @@
 from math import inf
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
@@ -18,8 +17,8 @@ class PrunedSpace(TaskSpace):
         super().__init__(dead_ends.dynamics, unfair)
         self.dead_ends = dead_ends
 
-    def allows(self, state: vec[i64], action: i64) -> bool:
-        return self.dead_ends.allows(state, action)
+    def allows(self, state: i64, action: i64) -> bool:
+        return self.dead_ends.admits(state, action)
 
 
 @final

@@ -46,6 +46,8 @@ class Link:
         # The atoms that are tested on the way, and so need not follow from the source's cube.
         self.tested = vec[i64]()
         self.cases: list[Link] = []
+        # One number, shared by an outcome's cases: how many more it may have.
+        self.room = vec[i64]()
         # For a side case: the link that it branches off, and the literal that it does without.
         self.trunk: Link | None = None
         self.excused: i64 = -1

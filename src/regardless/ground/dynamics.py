@@ -20,9 +20,10 @@ from regardless.ground.bits import all_hold, assign, word_count
 from regardless.ground.cubes import CubeIndex
 from regardless.ground.derived import Derived
 from regardless.ground.interner import Interner
-from regardless.ground.task import Action, Effect, Task
+from regardless.ground.task import Effect, Task
 
 MOST_OUTCOMES: Final = 100_000
+MANY: Final = 64
 WORST: Final = -1
 
 
@@ -50,6 +51,8 @@ class Dynamics:
         self.pick_count: i64 = 0
         self._widths = vec[i64]()
         self._fixed: i64 = 0
+        # In a sample, the choice that is being varied.
+        self._varied: i64 = -1
         self._action: i64 = 0
         self._before = self.scratch[:]
         for atom in task.initial:
@@ -82,17 +85,42 @@ class Dynamics:
         return index.matches[:count]
 
     def first_outcome(self, state: vec[i64], action: i64) -> None:
+        self.first_sample(state, action)
+        if self._varied >= 0:
+            self._varied = -1
+            if outcome_count(self.task.actions[action].effect, state) > MOST_OUTCOMES:
+                raise self.refusal(action)
+
+    def first_sample(self, state: vec[i64], action: i64) -> None:
+        """The same, but of many outcomes only those are visited that vary one choice at most."""
         self._before = state
         self._action = action
         self._walk(0)
-        if self.pick_count > 1:
-            if outcome_count(self.task.actions[action].effect, state) > MOST_OUTCOMES:
-                raise TooManyOutcomes(
-                    f"{self.task.action_name(action)} has more outcomes that matter to the goal "
-                    f"than the limit of {MOST_OUTCOMES:,}; split it into actions with fewer choices"
-                )
+        self._varied = -1
+        if self.pick_count > 1 and outcome_count(self.task.actions[action].effect, state) > MANY:
+            self._varied = 0
+
+    def refusal(self, action: i64) -> TooManyOutcomes:
+        return TooManyOutcomes(
+            f"{self.task.action_name(action)} has more outcomes that matter to the goal than the "
+            f"limit of {MOST_OUTCOMES:,}; split it into actions with fewer choices"
+        )
+
+    def _next_sample(self) -> bool:
+        pick = self.picks[self._varied] + 1
+        self._walk(0)
+        while self._varied < self.pick_count and pick == self._widths[self._varied]:
+            self._varied += 1
+            pick = 1
+        if self._varied == self.pick_count:
+            return False
+        self.picks[self._varied] = pick
+        self._walk(self._varied + 1)
+        return True
 
     def next_outcome(self) -> bool:
+        if self._varied >= 0:
+            return self._next_sample()
         position = self.pick_count - 1
         while position >= 0 and self.picks[position] + 1 == self._widths[position]:
             position -= 1
@@ -196,10 +224,3 @@ def outcome_count(effect: Effect, state: vec[i64]) -> i64:
         inner = outcome_count(part, state)
         count = min(count + inner if effect.is_choice else count * inner, MOST_OUTCOMES + 1)
     return count
-
-
-def drop_unwieldy_actions(task: Task) -> None:
-    """Keep only the actions that stay within the limit on outcomes in every state."""
-    anywhere = vec[i64]()
-    kept = [each for each in task.actions if outcome_count(each.effect, anywhere) <= MOST_OUTCOMES]
-    task.actions = vec[Action](kept)

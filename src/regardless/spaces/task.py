@@ -23,8 +23,8 @@ class TaskSpace(Space):
     def is_goal(self, state: i64) -> bool:
         return self.dynamics.is_goal(state)
 
-    def allows(self, state: vec[i64], action: i64) -> bool:
-        """False only for an action that is known to lose."""
+    def allows(self, state: i64, action: i64) -> bool:
+        """False for an action that a search is to pass over."""
         return True
 
     def generate(self, state: i64) -> None:
@@ -33,7 +33,7 @@ class TaskSpace(Space):
         expanded, generated = budget.expanded, budget.generated
         before = dynamics.state(state)
         for action in sorted(dynamics.applicable(before)):
-            if self.allows(before, action):
+            if self.allows(state, action):
                 dynamics.first_outcome(before, action)
                 while True:
                     self.add_outcome(dynamics.successor(), dynamics.cost())

@@ -34,6 +34,7 @@ BOOST: Final = 200
 PLATEAU: Final = 25
 """Beliefs without progress before relaxed plans are run."""
 
+SCAN_WORK: Final = 5_000_000
 TIES: Final = 1e-7
 STALE: Final = 500.0
 """Added to the estimate of a belief that shows nothing new (Lipovetzky and Geffner 2017)."""
@@ -152,7 +153,10 @@ class Branch:
         beliefs, belief = self.beliefs, visit.belief
         again = [] if visit.move is None else [visit.move]
         bits = belief.bits() - 1e-3
+        end = beliefs.budget.work + SCAN_WORK
         for move in again + visit.moves + beliefs.applicable(belief):
+            if beliefs.budget.work > end:
+                return
             if belief.knows_all(move.precondition) and beliefs.after(belief, move).bits() < bits:
                 self._try(visit, move)
                 return

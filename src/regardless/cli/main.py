@@ -57,7 +57,9 @@ def _parse(argv: list[str], args: argparse.Namespace) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         command = import_module(f"regardless.cli.{argv[0]}")
         description = COMMANDS[argv[0]].capitalize() + "."
-        parser = argparse.ArgumentParser(f"regardless {argv[0]}", description=description)
+        parser = argparse.ArgumentParser(
+            f"regardless {argv[0]}", description=description, formatter_class=_formatter
+        )
         command.add_arguments(parser)
         parser.set_defaults(run=command.run)
         return parser.parse_args(argv[1:], args)
@@ -72,6 +74,11 @@ def _parse(argv: list[str], args: argparse.Namespace) -> argparse.Namespace:
         commands.add_parser(name, help=summary)
     parser.parse_args(argv)
     parser.error("the command goes first")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # Without a width argparse imports shutil and its compressors, which a tiny run would notice.
+    return argparse.HelpFormatter(prog, width=80)
 
 
 def _version() -> str:

@@ -1,6 +1,5 @@
 """A ground PDDL task as a Space."""
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.space import Space

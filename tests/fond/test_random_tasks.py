@@ -95,6 +95,10 @@ def check_task(seed):
         assert oracle.worst_run(plan)[1 if task.has_metric else 0] == pytest.approx(least)
 
 
+def test_cubes_that_are_worked_out_anew_may_not_fit_and_are_then_left_as_they_were():
+    check_task(83922)
+
+
 @pytest.mark.parametrize("first", range(FIRST, FIRST + COUNT, BATCH))
 def test_every_strategy_agrees_with_brute_force(first):
     for seed in range(first, first + BATCH):

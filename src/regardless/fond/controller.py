@@ -34,6 +34,8 @@ class Controller:
         self.cases = Cases(self.steps)
         self._growing = Heap()
         self._orphans: list[Link] = []
+        self._is_finished = False
+        self._has_misfit = False
 
     def add(self, state: i64, action: i64, planned: i64, is_unfair: bool) -> None:
         """Add a step. Its outcome `planned` has a match; if the action is unfair, all do."""
@@ -73,7 +75,9 @@ class Controller:
     def tighten(self) -> list[Step]:
         """The reachable steps, with their cubes worked out anew: cut links leave excess."""
         steps = self.frontier.reachable()
+        cubes = [step.when for step in steps]
         self.cases.is_enabled = False
+        self._is_finished = True
         for step in steps:
             step.incoming = []
             step.when = Cube(step.when.state)
@@ -87,6 +91,10 @@ class Controller:
                         self._regress(link, step, vec[i64]([case.excused]))
             self._publish(step)
         self._settle()
+        # A new cube may rest on other reasons than the old one, which some link does not supply.
+        if self._has_misfit:
+            for step, cube in zip(steps, cubes, strict=True):
+                step.when = cube
         return steps
 
     def _retract(self, first: Step) -> None:
@@ -110,7 +118,11 @@ class Controller:
     def _attach(self, link: Link, target: Step) -> None:
         link.target = target
         target.incoming.append(link)
-        self._pull(link, target.when.literals[:])
+        literals = target.when.literals[:]
+        if self._is_finished and not all_hold(self.dynamics.state(link.state), literals):
+            self._has_misfit = True
+        else:
+            self._pull(link, literals)
 
     def _pull(self, link: Link, literals: vec[i64]) -> None:
         """Make sure that these literals hold wherever the link is taken."""
@@ -172,6 +184,8 @@ class Controller:
                 continue
             if all_hold(self.dynamics.state(link.state), fresh):
                 self._pull(link, fresh)
+            elif self._is_finished:
+                self._has_misfit = True
             elif link.trunk is not None:
                 self._rule_out(link)
             elif link.is_progress and link.source is not None:

@@ -1,11 +1,16 @@
 """The moves that a path may use, given what is known to be lost, and the paths made of them."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
+from regardless.ground.bits import changes
 from regardless.ground.dynamics import Dynamics
+
+FEW: Final = 3
+"""Among more outcomes of an unfair action than this, a path takes the plainest and not the worst:
+it then stays short, and the paths from the other outcomes can follow it."""
 
 
 @final
@@ -66,10 +71,14 @@ class Moves:
                 return list(successors)
 
     def leads(self, state: i64, action: i64) -> list[int]:
-        """The outcomes that a path may go on from: just the worst, if the action is unfair."""
+        """The outcomes that a path may go on from: just one, if the action is unfair."""
         return self.leads_among(self.outcomes(state, action), state, action)
 
     def leads_among(self, outcomes: list[int], state: i64, action: i64) -> list[int]:
-        if self.is_unfair(action):
-            return outcomes if len(outcomes) < 2 else [self.dynamics.worst_successor(state, action)]
+        if self.is_unfair(action) and len(outcomes) > FEW:
+            before = self.dynamics.state(state)
+            counts = [len(changes(before, self.dynamics.state(each))) for each in outcomes]
+            return [outcomes[counts.index(min(counts))]]
+        if self.is_unfair(action) and len(outcomes) > 1:
+            return [self.dynamics.worst_successor(state, action)]
         return [each for each in outcomes if each != state and each not in self.blocked]

@@ -36,11 +36,7 @@ def probe(root: Node, pricing: Pricing, work: i64) -> Node | None:
             if len(nodes) >= MOST_NODES and not _may_arrive(node.state, action, moves, steps):
                 continue
             outcomes = moves.outcomes(node.state, action)
-            leads = moves.leads_among(outcomes, node.state, action)
-            if len(outcomes) > 1 and moves.is_unfair(action):
-                # The other outcomes of a move that joins the plan can often follow it.
-                leads = [s for s in outcomes if steps.covers(dynamics.state(s))][:1] or leads
-            for state in leads:
+            for state in moves.leads_among(outcomes, node.state, action):
                 total = price + 1
                 if len(outcomes) > 1:
                     total += pricing.of_move(node, outcomes, state)

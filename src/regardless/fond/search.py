@@ -13,7 +13,7 @@ from mypy_extensions import i64
 
 from regardless.core.heap import Heap
 from regardless.fond.lookahead import Lookahead
-from regardless.fond.moves import Node
+from regardless.fond.moves import FEW, Node
 from regardless.fond.novelty import NEW_LITERAL, STALE, Novelty
 from regardless.fond.relaxation import UNREACHED
 from regardless.ground.bits import all_hold, changes
@@ -153,7 +153,10 @@ class GreedySearch:
         worst_seen: i64 = -1
         arrival: Node | None = None
         children: list[Visit] = []
-        for state in moves.outcomes(parent.state, action):
+        outcomes = moves.outcomes(parent.state, action)
+        if len(outcomes) > FEW and moves.is_unfair(action):
+            outcomes = moves.leads_among(outcomes, parent.state, action)
+        for state in outcomes:
             node = Node(state, parent, action)
             if state in self.scores:
                 worst_seen = max(worst_seen, self.scores[state])

@@ -88,12 +88,13 @@ class Pathfinder(PathSource):
     def _list_styles(self) -> list[Style]:
         stages = goal_stages(self.relaxation)
         goal = stages[-1]
-        agendas = [stages, [goal]] if len(stages) > 1 else [stages]
+        styles = [Style(stages, True), Style(stages, True, is_hasty=True)]
+        if len(stages) > 1:
+            styles.append(Style([goal], True))
         if len(goal) > len(stages):
-            agendas.append([goal[: count + 1] for count in range(len(goal))])
-        styles = [Style(each, True) for each in [stages, *agendas, stages]]
-        styles[1].is_hasty = styles[-1].is_cautious = True
-        return styles
+            one_by_one = [goal[: count + 1] for count in range(len(goal))]
+            styles.append(Style(one_by_one, True, is_hasty=True))
+        return [*styles, Style(stages, True, is_cautious=True)]
 
     def _search(self, root: i64) -> Node | None:
         """Styles of search take turns. The one that last succeeded goes first, and gets most."""

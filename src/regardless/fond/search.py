@@ -36,11 +36,17 @@ class Style:
     is_hasty: estimate only the states that have a new literal; the rest inherit their parent's.
     """
 
-    def __init__(self, stages: list[vec[i64]], is_final: bool) -> None:
+    def __init__(
+        self,
+        stages: list[vec[i64]],
+        is_final: bool,
+        is_cautious: bool = False,
+        is_hasty: bool = False,
+    ) -> None:
         self.stages = stages
         self.is_final = is_final
-        self.is_cautious = False
-        self.is_hasty = False
+        self.is_cautious = is_cautious
+        self.is_hasty = is_hasty
 
 
 @final

@@ -29,12 +29,19 @@ FIRST = int(os.environ.get("FIRST_SEED", 0))
 BATCH = 100
 
 
+def lost(dead_ends):
+    """As in `solve`, a failure is no proof once an action was passed over for its size."""
+    if dead_ends.refusal is not None:
+        raise dead_ends.refusal
+
+
 def partial_states(space, branching=False):
     flags = space.unfair_schemas
     attempt = Attempt(DeadEnds(space.dynamics, flags), flags, lambda: None)
     if branching:
         attempt.controller.cases.allow(list(range(space.dynamics.task.basic_count)))
-    return attempt.controller if attempt.planner.advance(1 << 60) == WON else None
+    is_won = attempt.planner.advance(1 << 60) == WON
+    return attempt.controller if is_won else lost(attempt.dead_ends)
 
 
 def branching(space):
@@ -42,7 +49,8 @@ def branching(space):
 
 
 def whole_states(space):
-    return Portfolio(space.dynamics, space.unfair_schemas).by_whole_states()
+    portfolio = Portfolio(space.dynamics, space.unfair_schemas)
+    return portfolio.by_whole_states() or lost(portfolio.dead_ends)
 
 
 def default(space):

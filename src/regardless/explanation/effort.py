@@ -6,6 +6,7 @@ from typing import TypeVar
 from regardless.core.budget import Budget
 from regardless.errors import GaveUp
 from regardless.explanation.model import Explanation
+from regardless.ground.dynamics import TooManyOutcomes
 from regardless.stats import Stats
 
 Item = TypeVar("Item")
@@ -44,7 +45,7 @@ def best_within(drafts: Iterator[Explanation], budget: Budget, work: int) -> Exp
         with Allowance(budget, work):
             for draft in drafts:
                 best = draft
-    except GaveUp:
+    except (GaveUp, TooManyOutcomes):
         pass  # The verdict stands, however little is known of its cause.
     return best
 

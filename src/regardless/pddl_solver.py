@@ -28,10 +28,11 @@ def solve_pddl(
     request = Request(problem, guarantee, unfair, budget)
     if optimal and problem.model.has_rewards:
         raise BadProblem("the task has rewards, which are ignored, so no plan can be optimal")
-    # A plan that loops has no worst case, so any strong one is better.
-    plan = Request(problem, "strong", request.unfair, budget).solve(True) if optimal else None
-    if plan is None and not (optimal and guarantee == "strong"):
-        plan = request.solve(False)
+    plan = None
+    if optimal and guarantee != "strong":
+        # A plan that loops has no worst case, so any strong one is better.
+        plan = Request(problem, "strong", request.unfair, budget).solve(True)
+    plan = plan or request.solve(optimal and guarantee == "strong")
     if plan is not None:
         return plan
     from regardless.explanation.brief import add_cause

@@ -34,7 +34,6 @@ class Graph:
         self.loops = loops
         self.guided = guided
         self.open_count: i64 = 0
-        self.goal_count: i64 = 0
         # For each state.
         self.kind = vec[u8]()
         self.estimate = vec[float]()
@@ -68,7 +67,6 @@ class Graph:
         if self.kind[state] == UNSEEN:
             if self.space.is_goal(state):
                 self.kind[state] = GOAL
-                self.goal_count += 1
             else:
                 if self.guided:
                     self.estimate[state] = max(0.0, self.space.guess(state))

@@ -10,6 +10,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.core.walk import post_order
 from regardless.fond.graph import RelaxedGraph
 from regardless.fond.relaxation import Relaxation
 from regardless.ground.bits import assign
@@ -83,15 +84,8 @@ def _predecessors(steps: dict[int, LastStep], depths: dict[int, int]) -> dict[in
 def _ranks(before: dict[int, list[int]]) -> dict[int, int]:
     """The length of the longest chain of predecessors. A cycle is cut where it closes."""
     ranks: dict[int, int] = {}
-    opened: set[int] = set()
-    waiting = list(before)
-    while waiting:
-        literal = waiting[-1]
-        if literal not in opened:
-            opened.add(literal)
-            waiting += [other for other in before[literal] if other not in opened]
-        elif waiting.pop() not in ranks:
-            ranks[literal] = max([ranks.get(other, -1) + 1 for other in before[literal]], default=0)
+    for literal in post_order(list(before)[::-1], lambda each: before[each][::-1]):
+        ranks[literal] = max([ranks.get(other, -1) + 1 for other in before[literal]], default=0)
     return ranks
 
 

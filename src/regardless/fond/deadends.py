@@ -14,10 +14,9 @@ from regardless.fond.cuts import Cut
 from regardless.fond.mutexes import Mutexes
 from regardless.fond.regression import Cube, Regression
 from regardless.fond.relaxation import UNREACHED, Relaxation
-from regardless.ground.bits import all_hold, assign, has, holds
+from regardless.ground.bits import all_hold, assign, holds
 from regardless.ground.dynamics import MANY, MOST_OUTCOMES, Dynamics, TooManyOutcomes, outcome_count
 from regardless.ground.setters import Setters
-from regardless.ground.task import Effect
 
 MOST_CUTS: Final = 8
 """For one dead end. Each unreachable goal may have a reason of its own."""
@@ -192,8 +191,8 @@ class DeadEnds:
                     continue
                 tried[number] = True
                 action = actions[number]
-                if _escapes(action.effect, cube):
-                    continue
+                if cube.refutes_any(action.effect.literals):
+                    continue  # every outcome leaves the cube
                 before = dead_state[:]
                 for literal in action.precondition:
                     assign(before, literal)
@@ -217,14 +216,6 @@ def _any_holds(state: vec[i64], literals: vec[i64]) -> bool:
 
 def _is_refuted(clause: vec[i64], cube: Cube) -> bool:
     for literal in clause:
-        if not has(cube.atoms, literal >> 1) or holds(cube.state, literal):
+        if not cube.refutes(literal):
             return False
     return True
-
-
-def _escapes(effect: Effect, cube: Cube) -> bool:
-    """Whether every outcome plainly leaves the cube."""
-    for literal in effect.literals:
-        if has(cube.atoms, literal >> 1) and not holds(cube.state, literal):
-            return True
-    return False

@@ -107,7 +107,7 @@ class Extraction:
                 for literal in dynamics.fired[position].literals:
                     assign(known, literal | 1)
         for position in range(dynamics.skipped_count):
-            if not _is_refuted(dynamics.skipped[position].condition, when):
+            if not when.refutes_any(dynamics.skipped[position].condition):
                 _forget(dynamics.skipped[position], after, known)
         assert link.target is not None
         for literal in link.target.when.literals:
@@ -124,13 +124,6 @@ def _is_settled(condition: vec[i64], when: Cube) -> bool:
         if not has(when.atoms, literal >> 1):
             return False
     return True
-
-
-def _is_refuted(condition: vec[i64], when: Cube) -> bool:
-    for literal in condition:
-        if has(when.atoms, literal >> 1) and not holds(when.state, literal):
-            return True
-    return False
 
 
 def _forget(effect: Effect, after: vec[i64], known: vec[i64]) -> None:

@@ -23,6 +23,15 @@ class Cube:
         self.literals = vec[i64]()
         self.atoms = vec[i64]([0] * len(state))
 
+    def refutes(self, literal: i64) -> bool:
+        return has(self.atoms, literal >> 1) and not holds(self.state, literal)
+
+    def refutes_any(self, literals: vec[i64]) -> bool:
+        for literal in literals:
+            if self.refutes(literal):
+                return True
+        return False
+
 
 @final
 class Regression:

@@ -56,14 +56,11 @@ class TaskGame(Game):
 
     def _optimistic_relaxation(self) -> Relaxation:
         """The planner's own leaves out luck that no plan may count on. A lucky run may."""
-        relaxation = Relaxation(self.dynamics, self.fair)
-        relaxation.graph = graph = RelaxedGraph(self.dynamics)
-        relaxation.unconditional = vec[i64]([n for n, x in enumerate(graph.needs) if not len(x)])
-        return relaxation
+        return Relaxation(self.dynamics, RelaxedGraph(self.dynamics))
 
     @cached_property
     def mutexes(self) -> Mutexes:
-        return Mutexes(self.dynamics, self.relaxation.graph.tested)
+        return Mutexes(self.dynamics, self.relaxation.graph)
 
     @cached_property
     def world(self) -> World:

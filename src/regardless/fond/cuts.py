@@ -11,7 +11,6 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.fond.graph import COUNT_MASK
 from regardless.fond.relaxation import UNREACHED, Relaxation
 
 GRANT_EFFORT: Final = 8
@@ -29,18 +28,21 @@ class Cut:
         self.is_reached = vec[bool]([cost < UNREACHED for cost in relaxation.costs])
         self.is_member = vec[bool]()
         self.members = vec[i64]()
-        self._counters = relaxation.counters[:]
+        # For each operator, how many needs it lacks.
+        self._counters = vec[i64]()
         basic: i64 = 2 * relaxation.dynamics.task.basic_count
         self._deadline = self.budget.work + GRANT_EFFORT * self.graph.size()
         self._grow(goal)
         suspects = vec[i64]([x for x in self.members if x < basic and not is_ruled_out[x]])
         if len(suspects) > 1 and self._grant_some(suspects, goal):
-            self._grant_some(vec[i64]([x for x in self.graph.tested if x < basic]), goal)
+            self._grant_some(vec[i64]([x for x in self.graph.needed if x < basic]), goal)
             self._grow(goal)
         # Basic literals, true in the state, that keep the goal out of reach.
         self.cube = vec[i64]([fact ^ 1 for fact in self.members if fact < basic])
 
     def _grant_some(self, literals: vec[i64], goal: i64) -> bool:
+        if len(self._counters) == 0:
+            self._counters = self.graph.lacking(self.is_reached)
         is_granted = False
         for literal in literals:
             if not self.is_reached[literal] and not self.is_ruled_out[literal]:
@@ -64,7 +66,7 @@ class Cut:
             for user in users:
                 operator = i64(user)
                 counters[operator] -= 1
-                if counters[operator] & COUNT_MASK == 0:
+                if counters[operator] == 0:
                     first, last = graph.first_add[operator], graph.first_add[operator + 1]
                     for index in range(i64(first), i64(last)):
                         fact = i64(graph.adds[index])

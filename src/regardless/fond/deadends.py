@@ -12,21 +12,26 @@ from mypy_extensions import i64
 
 from regardless.fond.cuts import Cut
 from regardless.fond.mutexes import Mutexes
+from regardless.fond.pessimism import pessimistic_graph
 from regardless.fond.regression import Cube, Regression
 from regardless.fond.relaxation import UNREACHED, Relaxation
-from regardless.ground.bits import all_hold, assign, holds
+from regardless.ground.bits import all_hold, assign, contains, holds
 from regardless.ground.dynamics import MANY, MOST_OUTCOMES, Dynamics, TooManyOutcomes, outcome_count
 from regardless.ground.setters import Setters
 
 MOST_CUTS: Final = 8
 """For one dead end. Each unreachable goal may have a reason of its own."""
+FEW: Final = 3
+"""Among more outcomes of an unfair action than this, a path takes the one that the relaxation has
+settled on, and estimates no other. The paths from the others can then follow it."""
 
 
 @final
 class DeadEnds:
     def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         self.dynamics = dynamics
-        self.relaxation = Relaxation(dynamics, unfair)
+        self.unfair = unfair
+        self.relaxation = Relaxation(dynamics, pessimistic_graph(dynamics, unfair))
         self.regression = Regression(dynamics)
         self.setters = Setters(dynamics.task, dynamics.budget)
         self.clauses: dict[int, vec[vec[i64]]] = {}
@@ -42,7 +47,7 @@ class DeadEnds:
 
     def mutexes(self) -> Mutexes:
         if self._mutexes is None:
-            self._mutexes = Mutexes(self.dynamics, self.relaxation.graph.tested)
+            self._mutexes = Mutexes(self.dynamics, self.relaxation.graph)
         return self._mutexes
 
     def allows(self, state: vec[i64], action: i64) -> bool:
@@ -52,12 +57,29 @@ class DeadEnds:
                     return False
         return True
 
-    def is_wide(self, action: i64) -> bool:
-        """Whether it has many outcomes in some state."""
+    def _width(self, action: i64) -> i64:
         if self._widths[action] == 0:
             effect = self.dynamics.task.actions[action].effect
             self._widths[action] = outcome_count(effect, vec[i64]())
-        return self._widths[action] > MANY
+        return self._widths[action]
+
+    def is_wide(self, action: i64) -> bool:
+        """Whether it has many outcomes in some state."""
+        return self._width(action) > MANY
+
+    def is_skimmed(self, state: vec[i64], action: i64) -> bool:
+        """Whether searches follow only the outcome that the relaxation has settled on."""
+        ground = self.dynamics.task.actions[action]
+        if self._width(action) <= FEW or not self.unfair[ground.schema]:
+            return False
+        return outcome_count(ground.effect, state) > FEW
+
+    def first_lead(self, state: vec[i64], action: i64) -> None:
+        """Set Dynamics to visit the outcomes that searches follow, or a sample of those."""
+        if self.is_skimmed(state, action):
+            self.dynamics.only_worst(state, action)
+        else:
+            self.dynamics.first_sample(state, action)
 
     def admits(self, state: i64, action: i64) -> bool:
         """Like `allows`, but a sample of many outcomes is checked before anyone lists them all."""
@@ -163,9 +185,9 @@ class DeadEnds:
         company = mutexes.beside(precondition)
         clause = vec[i64]()
         for literal in cube.literals:
-            if mutexes.allows(company, literal ^ 1) and literal not in precondition:
-                if literal ^ 1 in precondition:
-                    return
+            if contains(precondition, literal ^ 1) or not mutexes.allows(company, literal):
+                return
+            if mutexes.allows(company, literal ^ 1) and not contains(precondition, literal):
                 clause = append(clause, literal ^ 1)
         known = self.clauses.get(action, vec[vec[i64]]())
         for other in known:
@@ -199,7 +221,7 @@ class DeadEnds:
                 dynamics.derived.derive(before)
                 if not self.allows(before, number):
                     continue
-                dynamics.first_sample(before, number)
+                self.first_lead(before, number)
                 while True:
                     if all_hold(dynamics.result(), dead):
                         self._forbid(before, number, dead)

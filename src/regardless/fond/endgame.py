@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
-from regardless.ground.bits import all_hold
+from regardless.ground.bits import all_hold, contains
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.reachable import all_marked
 from regardless.ground.setters import Setters
@@ -99,7 +99,7 @@ class Undoing:
         """Whether the effect may set the literal, and nature cannot be sure to undo a goal."""
         if self._surely_undoes(effect):
             return False
-        if literal in effect.literals:
+        if contains(effect.literals, literal):
             return True
         for part in effect.parts:
             if self.may_spare(part, literal):

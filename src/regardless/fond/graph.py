@@ -5,7 +5,7 @@ rules and learned clauses add free operators and facts of their own. A choice ad
 branches does, unless it is settled on its worst.
 """
 
-from typing import Final, final
+from typing import final
 
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
@@ -14,10 +14,6 @@ from regardless.ground.derived import Derived
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.interner import empty_lists, file_under
 from regardless.ground.task import Effect
-
-COUNT_BITS: Final = 22
-"""An operator's counter holds its cost so far above the number of facts that it still lacks."""
-COUNT_MASK: Final = (1 << COUNT_BITS) - 1
 
 
 @final
@@ -28,7 +24,6 @@ class RelaxedGraph:
         self.action_count: i64 = len(task.actions)
         self.users = vec[vec[i32]]([vec[i32]()] * self.literal_count)
         self.needs = vec[vec[i64]](capacity=self.action_count)
-        self.counters = vec[i64](capacity=self.action_count)
         self.first_add = vec[i32]([0])
         self.adds = vec[i32]()
         # Whether an operator is part of an action's effect: its first need is then the way in.
@@ -37,8 +32,12 @@ class RelaxedGraph:
         self.tested = vec[i64]()
         # A fact for each recursive rule, that holds while the rule is what makes its head true.
         self.supports: dict[int, int] = {}
-        # The actions that have learned clauses.
-        self.guarded: set[int] = set()
+        # Whether an action has learned clauses.
+        self.is_guarded = vec[bool]([False] * self.action_count)
+        # Whether some operator needs a fact, and the literals of which that is so.
+        self.is_needed = vec[bool]([False] * self.literal_count)
+        self.needed = vec[i64]()
+        self._clause_facts: dict[tuple[int, ...], int] = {}
         self._is_tested = vec[bool]([False] * self.literal_count)
         self._achievers = vec[vec[i64]]()
         self._indexed: i64 = 0
@@ -48,7 +47,7 @@ class RelaxedGraph:
         for action in task.actions:
             dynamics.budget.spend(30)
             self._collect(action.effect, -1)
-            self._close(action.precondition, 1, False)
+            self._close(action.precondition, False)
         while self._nested:
             dynamics.budget.spend(50)
             effect, gate = self._nested.pop()
@@ -56,11 +55,10 @@ class RelaxedGraph:
             needs = vec[i64]([gate])
             for literal in effect.condition:
                 needs = append(needs, literal)
-            self._close(needs, 0, True)
+            self._close(needs, True)
         for rule in dynamics.derived.rules:
             self._free(rule.body, 2 * rule.head)
         self._negate_derived(dynamics.derived)
-        self._never = self._new_fact()
 
     def _test(self, literal: i64) -> None:
         if not self._is_tested[literal]:
@@ -117,21 +115,28 @@ class RelaxedGraph:
             gate = self._collect(part, gate)
         return gate
 
-    def _close(self, needs: vec[i64], cost: i64, is_effect: bool) -> None:
+    def _close(self, needs: vec[i64], is_effect: bool) -> None:
         operator = len(self.needs)
         self.needs = append(self.needs, needs)
-        self.counters = append(self.counters, cost << COUNT_BITS | len(needs))
         self.is_effect = append(self.is_effect, is_effect)
         self.first_add = append(self.first_add, i32(len(self.adds)))
         for fact in needs:
-            self.users[fact] = append(self.users[fact], i32(operator))
+            self._use(fact, operator)
+
+    def _use(self, fact: i64, operator: i64) -> None:
+        self.users[fact] = append(self.users[fact], i32(operator))
+        if not self.is_needed[fact]:
+            self.is_needed[fact] = True
+            if fact < self.literal_count:
+                self.needed = append(self.needed, fact)
 
     def _free(self, needs: vec[i64], fact: i64) -> None:
         self.adds = append(self.adds, i32(fact))
-        self._close(needs, 0, False)
+        self._close(needs, False)
 
     def _new_fact(self) -> i64:
         self.users = append(self.users, vec[i32]())
+        self.is_needed = append(self.is_needed, False)
         return len(self.users) - 1
 
     def _any_of(self, literals: vec[i64]) -> i64:
@@ -169,11 +174,22 @@ class RelaxedGraph:
 
     def require(self, action: i64, clause: vec[i64]) -> None:
         """Let an action apply only where one of these literals holds."""
-        fact = self._any_of(clause) if len(clause) else self._never
+        key = tuple(sorted([int(literal) for literal in clause]))
+        if key not in self._clause_facts:
+            self._clause_facts[key] = self._any_of(clause)
+        fact: i64 = self._clause_facts[key]
         self.needs[action] = append(self.needs[action][:], fact)
-        self.counters[action] += 1
-        self.guarded.add(action)
-        self.users[fact] = append(self.users[fact], i32(action))
+        self.is_guarded[action] = True
+        self._use(fact, action)
+
+    def lacking(self, is_reached: vec[bool]) -> vec[i64]:
+        """For each operator, how many of its needs are not reached."""
+        counts = vec[i64]([0] * len(self.needs))
+        for fact in range(len(is_reached)):
+            if not is_reached[fact]:
+                for user in self.users[fact]:
+                    counts[i64(user)] += 1
+        return counts
 
     def size(self) -> i64:
         """About the work of one whole exploration."""

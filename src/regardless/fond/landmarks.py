@@ -12,8 +12,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.heap import Heap
-from regardless.fond.graph import COUNT_MASK
 from regardless.fond.relaxation import Relaxation
+from regardless.ground.bits import holds
 from regardless.ground.task import Effect
 
 
@@ -36,6 +36,9 @@ class Landmarks:
         while len(prices) < len(self.graph.needs):
             prices = append(prices, 0.0)
         given = self.relaxation.given(state)
+        for goal in self.dynamics.task.goal:
+            if holds(state, goal) and not self.graph.is_needed[goal]:
+                given = append(given, goal)
         total = 0.0
         while True:
             self._explore(given, prices)
@@ -60,13 +63,13 @@ class Landmarks:
         self._costs = costs = vec[float]([inf] * len(graph.users))
         self._last_needs = vec[i64]([-1] * len(graph.needs))
         self._applies = vec[bool]([False] * len(graph.needs))
-        counters = graph.counters[:]
+        counters = vec[i64]([len(needs) for needs in graph.needs])
         heap = self._heap
         for fact in given:
             costs[fact] = 0.0
             heap.push(0.0, fact)
-        for operator in self.relaxation.unconditional:
-            if counters[operator] & COUNT_MASK == 0:
+        for operator in range(len(counters)):
+            if counters[operator] == 0:
                 self._fire(operator, prices[operator])
         while heap.size:
             fact = heap.pop()
@@ -75,7 +78,7 @@ class Landmarks:
                 for user in graph.users[fact]:
                     operator = i64(user)
                     counters[operator] -= 1
-                    if counters[operator] & COUNT_MASK == 0:
+                    if counters[operator] == 0:
                         self._last_needs[operator] = fact
                         self._fire(operator, cost + prices[operator])
 

@@ -1,16 +1,11 @@
 """The moves that a path may use, given what is known to be lost, and the paths made of them."""
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
-from regardless.ground.bits import changes
 from regardless.ground.dynamics import Dynamics
-
-FEW: Final = 3
-"""Among more outcomes of an unfair action than this, a path takes the plainest and not the worst:
-it then stays short, and the paths from the other outcomes can follow it."""
 
 
 @final
@@ -52,33 +47,41 @@ class Moves:
 
     def outcomes(self, state: i64, action: i64) -> list[int]:
         """Where an applicable action leads, without repeats; nowhere if it is known to lose."""
+        successors: dict[int, None] = {}
+        return list(successors) if self._is_usable(state, action, successors) else []
+
+    def _is_usable(self, state: i64, action: i64, successors: dict[int, None] | None) -> bool:
+        """New states are stored only if they are asked for, in `successors`."""
         dynamics = self.dynamics
         before = dynamics.state(state)
         if not self.dead_ends.admits(state, action):
-            return []
+            return False
         is_unfair = self.is_unfair(action)
-        successors: dict[int, None] = {}
         dynamics.first_outcome(before, action)
         while True:
-            successor = dynamics.successor()
+            successor = dynamics.known_successor() if successors is None else dynamics.successor()
             if self.dead_ends.is_dead(successor):
                 self.dead_ends.blame(before, action, successor)
-                return []
+                return False
             if is_unfair and (successor == state or successor in self.blocked):
-                return []
-            successors[successor] = None
+                return False
+            if successors is not None:
+                successors[successor] = None
             if not dynamics.next_outcome():
-                return list(successors)
+                return True
+
+    def contenders(self, state: i64, action: i64) -> list[int]:
+        """The outcomes that are worth an estimate."""
+        if not self.dead_ends.is_skimmed(self.dynamics.state(state), action):
+            return self.outcomes(state, action)
+        is_usable = self._is_usable(state, action, None)
+        return [self.dynamics.worst_successor(state, action)] if is_usable else []
 
     def leads(self, state: i64, action: i64) -> list[int]:
         """The outcomes that a path may go on from: just one, if the action is unfair."""
-        return self.leads_among(self.outcomes(state, action), state, action)
+        return self.leads_among(self.contenders(state, action), state, action)
 
     def leads_among(self, outcomes: list[int], state: i64, action: i64) -> list[int]:
-        if self.is_unfair(action) and len(outcomes) > FEW:
-            before = self.dynamics.state(state)
-            counts = [len(changes(before, self.dynamics.state(each))) for each in outcomes]
-            return [outcomes[counts.index(min(counts))]]
         if self.is_unfair(action) and len(outcomes) > 1:
             return [self.dynamics.worst_successor(state, action)]
         return [each for each in outcomes if each != state and each not in self.blocked]

@@ -1,6 +1,6 @@
 """Pairs of literals that no reachable state has together: h2 (Haslum and Geffner 2000) on bit sets.
 
-Only literals that preconditions or the goal ask for are followed. On a task too large for the
+Only atoms that the relaxation or the goal asks about are followed. On a task too large for the
 work allowed, no pair is reported, which is always safe.
 """
 
@@ -9,6 +9,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from regardless.fond.graph import RelaxedGraph
 from regardless.ground.bits import bit, has, holds, lowest_bit, word_count
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.task import Action, Effect
@@ -19,13 +20,16 @@ MOST_LITERALS: Final = 16_000
 
 @final
 class Mutexes:
-    def __init__(self, dynamics: Dynamics, tested: vec[i64]) -> None:
+    def __init__(self, dynamics: Dynamics, graph: RelaxedGraph) -> None:
         task = dynamics.task
         self.budget = dynamics.budget
         # Followed literals are numbered. Row n has a bit for each that may hold beside number n.
         self.numbers = vec[i64]([-1] * (2 * len(task.atoms)))
         self.rows = vec[vec[i64]]()
-        followed = vec[i64]([x for x in tested if x >> 1 < task.basic_count])
+        asked = {x >> 1 for x in graph.needed} | {x >> 1 for x in task.goal}
+        followed = vec[i64](
+            [x for x in graph.tested if x >> 1 < task.basic_count and x >> 1 in asked]
+        )
         self.width = word_count(len(followed))
         self._reached = vec[i64]([0] * self.width)
         self._changed = False

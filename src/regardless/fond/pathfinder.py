@@ -6,6 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.fond.agenda import goal_stages
+from regardless.fond.imitation import imitate
 from regardless.fond.lookahead import Lookahead
 from regardless.fond.moves import Moves, Node
 from regardless.fond.planner import PathSource
@@ -68,6 +69,9 @@ class Pathfinder(PathSource):
         if best is not None:
             best, loose = self.pricing.cheapen(best)
             best_price = len(best.path()) + loose
+        if loose and (copy := imitate(root, landings[0], self.moves, self.steps)) is not None:
+            if best is None:
+                return copy
         for step in landings:
             if loose == 0:
                 break

@@ -12,6 +12,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.fond.graph import RelaxedGraph
+from regardless.ground.bits import contains
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.task import Effect
 
@@ -75,7 +76,7 @@ class Pessimism:
 
     def _uses_up(self, effect: Effect, given: vec[i64]) -> bool:
         for literal in effect.literals:
-            if not self._is_achievable[literal ^ 1] and literal ^ 1 in given:
+            if not self._is_achievable[literal ^ 1] and contains(given, literal ^ 1):
                 return True
         return False
 
@@ -90,7 +91,7 @@ class Pessimism:
         """How far from the goal its literals are, nearest first. A greater list is worse."""
         if len(self._distances) == 0:
             self._distances = _distances(self.graph, self.goal)
-        gains: list[int] = [self._distances[x] for x in effect.literals if x not in given]
+        gains: list[int] = [self._distances[x] for x in effect.literals if not contains(given, x)]
         for part in effect.possible_parts():
             gains += self._gains(part, given)
         return sorted([gain for gain in gains if gain < USELESS]) + [USELESS]

@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from regardless.fond.moves import Moves, Node
 from regardless.fond.relaxation import UNREACHED
 from regardless.fond.steps import Steps
-from regardless.ground.bits import all_hold, changes
+from regardless.ground.bits import all_hold, changes, holds
 
 LOOSE_END: Final = 6
 SETBACK: Final = 6
@@ -39,8 +39,12 @@ class Pricing:
     def _is_setback(self, before: i64, after: i64) -> bool:
         if len(self._remoteness) == 0:
             relaxation = self.moves.dead_ends.relaxation
-            relaxation.explore(self.dynamics.state(self.dynamics.start), self.dynamics.task.goal)
-            self._remoteness = relaxation.costs
+            start = self.dynamics.state(self.dynamics.start)
+            relaxation.explore(start, self.dynamics.task.goal)
+            self._remoteness = relaxation.costs[:]
+            for literal in relaxation.graph.tested:
+                if holds(start, literal):
+                    self._remoteness[literal] = 0
         lost: i64 = 0
         gained: i64 = 0
         for literal in changes(self.dynamics.state(before), self.dynamics.state(after)):

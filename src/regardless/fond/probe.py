@@ -53,7 +53,7 @@ def probe(root: Node, pricing: Pricing, work: i64) -> Node | None:
 def _may_arrive(state: i64, action: i64, moves: Moves, steps: Steps) -> bool:
     """A test that stores no state."""
     dynamics = moves.dynamics
-    dynamics.first_sample(dynamics.state(state), action)
+    moves.dead_ends.first_lead(dynamics.state(state), action)
     while not steps.covers(dynamics.result()):
         if not dynamics.next_outcome():
             return False

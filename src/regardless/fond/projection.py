@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.ground.bits import has, holds
+from regardless.ground.bits import contains, has, holds
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.setters import Setters
 from regardless.ground.task import Action, Effect, Rule, Stratum, Task
@@ -87,7 +87,7 @@ class Projection:
 
     def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
         self.dynamics.budget.spend(30 + 2 * len(effect.literals))
-        touches = 2 * atom in effect.literals or 2 * atom + 1 in effect.literals
+        touches = contains(effect.literals, 2 * atom) or contains(effect.literals, 2 * atom + 1)
         for part in effect.parts:
             touches = self._keep_conditions(part, atom) or touches
         if touches:

@@ -9,7 +9,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.ground.bits import bit, has, holds
+from regardless.ground.bits import bit, contains, has, holds
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.task import Effect
 
@@ -145,7 +145,9 @@ class Regression:
     def is_forced(self, literal: i64) -> bool:
         """Whether the outcome that Dynamics is at sets the literal under no condition."""
         for position in range(self.dynamics.fired_count):
-            if literal in self.dynamics.fired[position].literals and self._is_sure(position):
+            if contains(self.dynamics.fired[position].literals, literal) and self._is_sure(
+                position
+            ):
                 return True
         return False
 
@@ -160,7 +162,7 @@ class Regression:
             return False
         dynamics = self.dynamics
         for position in range(dynamics.fired_count):
-            if literal ^ 1 in dynamics.fired[position].literals:
+            if contains(dynamics.fired[position].literals, literal ^ 1):
                 return False
         return True
 

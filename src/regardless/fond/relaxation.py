@@ -2,16 +2,18 @@
 
 Facts are reached in order of their additive cost (Bonet and Geffner 2001), and the cheapest
 achievers give a relaxed plan (Hoffmann and Nebel 2001). What is not reached cannot be reached.
+
+Each operator waits on just one of its needs, the dearest when it was last looked at, and stays
+there from one exploration to the next. So an operator that is out of reach soon costs nothing.
 """
 
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from regardless.fond.buckets import Buckets
-from regardless.fond.graph import COUNT_BITS, COUNT_MASK
-from regardless.fond.pessimism import pessimistic_graph
+from regardless.fond.graph import RelaxedGraph
 from regardless.ground.bits import has, holds
 from regardless.ground.dynamics import Dynamics
 
@@ -22,12 +24,11 @@ CAUTION: Final = 200
 
 @final
 class Relaxation:
-    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, graph: RelaxedGraph) -> None:
         self.dynamics = dynamics
-        self.graph = graph = pessimistic_graph(dynamics, unfair)
+        self.graph = graph
         self.costs = vec[i64]()
         self.supporters = vec[i64]()
-        self.counters = vec[i64]()
         # The relaxed plan: literals to achieve, each after what it needs, and the action for each.
         self.wishes = vec[i64]()
         self.means = vec[i64]()
@@ -35,8 +36,10 @@ class Relaxation:
         self._counted = vec[i64]([0] * graph.action_count)
         self._clock: i64 = 0
         self._queue = Buckets()
-        operators = range(len(graph.needs))
-        self.unconditional = vec[i64]([op for op in operators if len(graph.needs[op]) == 0])
+        self._is_cautious = False
+        # The operators that wait on one fact form a linked list. The first list is for no fact.
+        self._first = vec[i32]([-1])
+        self._next = vec[i32](capacity=len(graph.needs))
 
     def estimate(self, state: vec[i64], goals: vec[i64], is_cautious: bool = False) -> i64:
         """The number of actions in a relaxed plan, or UNREACHED."""
@@ -47,29 +50,21 @@ class Relaxation:
 
         Caution goes a long way round the actions that have been seen to lead to dead ends.
         """
-        graph = self.graph
-        while len(self._marks) < len(graph.users):
-            self._marks = append(self._marks, 0)
-            self.supporters = append(self.supporters, 0)
-        self.costs = costs = vec[i64]([UNREACHED] * len(graph.users))
+        self._admit_new()
+        self._is_cautious = is_cautious
+        self.costs = costs = vec[i64]([UNREACHED] * len(self._marks))
         given = self.given(state)
         for fact in given:
             costs[fact] = 0
         for fact in goals:
             if holds(state, fact):
                 costs[fact] = 0
-        self.counters = counters = graph.counters[:]
-        if is_cautious:
-            for action in graph.guarded:
-                counters[action] += CAUTION << COUNT_BITS
         queue = self._queue
         queue.clear()
-        for operator in self.unconditional:
-            if counters[operator] & COUNT_MASK == 0:
-                self._fire(operator, counters[operator] >> COUNT_BITS)
-        work: i64 = 3 * len(graph.tested) + (len(counters) >> 1) + 100
+        work: i64 = 3 * len(self.graph.needed) + (len(costs) >> 1) + 100 + self._spread(-1, 0)
         for fact in given:
-            work += self._spread(fact, 0)
+            if self._first[fact + 1] >= 0:
+                work += self._spread(fact, 0)
         # Goals before this one are reached at a cost that no action can lower any more.
         settled: i64 = 0
         while True:
@@ -84,24 +79,55 @@ class Relaxation:
         self.dynamics.budget.spend(work)
         return settled == len(goals)
 
+    def _admit_new(self) -> None:
+        """Make room for the facts and operators of clauses learned since the last time."""
+        graph = self.graph
+        while len(self._marks) < len(graph.users):
+            self._marks = append(self._marks, 0)
+            self.supporters = append(self.supporters, 0)
+            self._first = append(self._first, -1)
+        for operator in range(i64(len(self._next)), i64(len(graph.needs))):
+            needs = graph.needs[operator]
+            place = needs[0] + 1 if len(needs) else 0
+            self._next = append(self._next, self._first[place])
+            self._first[place] = i32(operator)
+
     def _spread(self, fact: i64, cost: i64) -> i64:
-        counters = self.counters
-        users = self.graph.users[fact]
-        step = (cost << COUNT_BITS) - 1
-        work = 10 + 2 * len(users)
-        for user in users:
-            operator = i64(user)
-            counter = counters[operator] + step
-            counters[operator] = counter
-            if counter & COUNT_MASK == 0:
-                self._fire(operator, counter >> COUNT_BITS)
-                work += 6
+        """Fire the operators that wait on a fact, or pass them on to a dearer need."""
+        costs, first, following = self.costs, self._first, self._next
+        graph = self.graph
+        work: i64 = 10
+        kept: i64 = -1
+        operator = i64(first[fact + 1])
+        while operator >= 0:
+            later = i64(following[operator])
+            total: i64 = 0
+            highest = cost
+            dearest = fact
+            needs = graph.needs[operator]
+            for need in needs:
+                price = costs[need]
+                total += price
+                if price > highest:
+                    highest, dearest = price, need
+            work += 8 + 2 * len(needs)
+            if dearest == fact:
+                self._fire(operator, total)
+                kept = operator
+            else:
+                if kept < 0:
+                    first[fact + 1] = i32(later)
+                else:
+                    following[kept] = i32(later)
+                following[operator] = first[dearest + 1]
+                first[dearest + 1] = i32(operator)
+            operator = later
         return work
 
     def given(self, state: vec[i64]) -> vec[i64]:
         graph = self.graph
-        given = vec[i64](capacity=len(graph.tested))
-        for literal in graph.tested:
+        given = vec[i64](capacity=len(graph.needed))
+        for literal in graph.needed:
             if holds(state, literal):
                 given = append(given, literal)
         if graph.supports:
@@ -114,14 +140,21 @@ class Relaxation:
 
     def _fire(self, operator: i64, cost: i64) -> None:
         graph = self.graph
+        is_action = operator < graph.action_count
+        if is_action:
+            cost += CAUTION if self._is_cautious and graph.is_guarded[operator] else 1
         if cost > HIGHEST_COST:
             cost = HIGHEST_COST
+            is_action = False
         for index in range(i64(graph.first_add[operator]), i64(graph.first_add[operator + 1])):
             fact = i64(graph.adds[index])
             if cost < self.costs[fact]:
                 self.costs[fact] = cost
                 self.supporters[fact] = operator
-                self._queue.push(cost, fact)
+                if graph.is_needed[fact]:
+                    self._queue.push(cost, fact)
+            elif is_action and cost == self.costs[fact] and operator < self.supporters[fact]:
+                self.supporters[fact] = operator  # whatever the order of waiting
 
     def _extract(self, goals: vec[i64]) -> i64:
         graph = self.graph

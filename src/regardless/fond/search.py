@@ -13,7 +13,7 @@ from mypy_extensions import i64
 
 from regardless.core.heap import Heap
 from regardless.fond.lookahead import Lookahead
-from regardless.fond.moves import FEW, Node
+from regardless.fond.moves import Node
 from regardless.fond.novelty import NEW_LITERAL, STALE, Novelty
 from regardless.fond.relaxation import UNREACHED
 from regardless.ground.bits import all_hold, changes
@@ -123,7 +123,7 @@ class GreedySearch:
         for action in dynamics.applicable(before):
             novelty: i64 = STALE
             helps = False
-            dynamics.first_sample(before, action)
+            self.moves.dead_ends.first_lead(before, action)
             while True:
                 after = dynamics.result()
                 changed = changes(before, after)
@@ -159,10 +159,7 @@ class GreedySearch:
         worst_seen: i64 = -1
         arrival: Node | None = None
         children: list[Visit] = []
-        outcomes = moves.outcomes(parent.state, action)
-        if len(outcomes) > FEW and moves.is_unfair(action):
-            outcomes = moves.leads_among(outcomes, parent.state, action)
-        for state in outcomes:
+        for state in moves.contenders(parent.state, action):
             node = Node(state, parent, action)
             if state in self.scores:
                 worst_seen = max(worst_seen, self.scores[state])

@@ -28,6 +28,14 @@ def all_hold(state: vec[i64], literals: vec[i64]) -> bool:
     return True
 
 
+def contains(items: vec[i64], wanted: i64) -> bool:
+    """`in` would box each item."""
+    for item in items:
+        if item == wanted:
+            return True
+    return False
+
+
 def assign(state: vec[i64], literal: i64) -> None:
     if literal & 1:
         state[literal >> 7] &= ~bit(literal >> 1)

@@ -100,6 +100,12 @@ class Dynamics:
         if self.pick_count > 1 and outcome_count(self.task.actions[action].effect, state) > MANY:
             self._varied = 0
 
+    def only_worst(self, state: vec[i64], action: i64) -> None:
+        """Go to the outcome that takes each choice's worst branch. None comes after it."""
+        self._before = state
+        self._action = action
+        self._walk(WORST)
+
     def refusal(self, action: i64) -> TooManyOutcomes:
         return TooManyOutcomes(
             f"{self.task.action_name(action)} has more outcomes that matter to the goal than the "
@@ -119,6 +125,8 @@ class Dynamics:
         return True
 
     def next_outcome(self) -> bool:
+        if self._fixed == WORST:
+            return False
         if self._varied >= 0:
             return self._next_sample()
         position = self.pick_count - 1
@@ -167,10 +175,13 @@ class Dynamics:
         return self.store(self.result())
 
     def worst_successor(self, state: i64, action: i64) -> i64:
-        self._before = self.state(state)
-        self._action = action
-        self._walk(WORST)
+        self.only_worst(self.state(state), action)
         return self.successor()
+
+    def known_successor(self) -> i64:
+        """Like `successor`, but -1 for a state that is not stored, and that stays so."""
+        after = self.result()
+        return self.states.find(after, len(after))
 
     def successors(self, state: i64, action: i64) -> list[int]:
         """One state for each outcome."""

@@ -11,6 +11,8 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
+from regardless.ground.bits import contains
+
 
 @final
 @mypyc_attr(acyclic=True)
@@ -52,7 +54,7 @@ class Effect:
 
     def sets(self, literal: i64) -> bool:
         """Whether it may set the literal, under some condition and choice."""
-        if literal in self.literals:
+        if contains(self.literals, literal):
             return True
         for part in self.parts:
             if part.sets(literal):

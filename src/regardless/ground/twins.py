@@ -10,7 +10,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.budget import Budget
-from regardless.ground.task import Effect, Task
+from regardless.ground.task import Action, Effect, Task
 
 
 @final
@@ -30,6 +30,12 @@ class Twins:
         self._owners = vec[i64]([0] * count)
         self._signs = vec[i64]([0] * count)
         self._setters = vec[i64]([0] * count)
+        self._last_seen = vec[i64]([0] * (2 * count))
+        # A shared effect is read once, so it is safe only for atoms that nothing sets back.
+        self._is_set = vec[bool]([False] * (2 * count))
+        self._entered = vec[bool]([False] * task.shared_count)
+        for action in task.actions if task.shared_count else vec[Action]():
+            self._note_literals(action.effect)
         self._entered = vec[bool]([False] * task.shared_count)
         self._clock: i64 = 0
         self._action_began: i64 = 0
@@ -37,6 +43,16 @@ class Twins:
             budget.spend(20)
             self._action_began = self._clock
             self._split(action.effect, 0, False)
+
+    def _note_literals(self, effect: Effect) -> None:
+        if effect.shared >= 0:
+            if self._entered[effect.shared]:
+                return
+            self._entered[effect.shared] = True
+        for literal in effect.literals:
+            self._is_set[literal] = True
+        for part in effect.parts:
+            self._note_literals(part)
 
     def _split(self, effect: Effect, choice: i64, shared: bool) -> None:
         if effect.shared >= 0:
@@ -47,8 +63,10 @@ class Twins:
         now = self._clock
         for literal in effect.literals:
             atom = literal >> 1
-            if self.classes[atom] != 0:
-                if shared or self._may_clash(atom, literal & 1, choice or now):
+            if self.classes[atom] != 0 and self._last_seen[literal] != now:
+                self._last_seen[literal] = now
+                is_alone = shared and self._is_set[literal ^ 1]
+                if is_alone or self._may_clash(atom, literal & 1, choice or now):
                     self._move(atom, 0)
                 else:
                     self._split_off(atom, (literal & 1) ^ self.starts_true[atom])

@@ -165,7 +165,7 @@ class Outline:
         self._descend(self.root if edge < 0 else self.children[edge], state)
         while edge >= 0:
             state[self.slot[edge >> 1] - self.first] = u8(edge & 1)
-            edge = -1 if edge >> 1 == self.root else self.parent[edge >> 1]
+            edge = i64(-1) if edge >> 1 == self.root else self.parent[edge >> 1]
         return state
 
     def _descend(self, node: i64, state: vec[u8]) -> None:

@@ -1,8 +1,9 @@
 """A plan under construction: steps that each stand for many states, and links between them.
 
 The invariant: in any state of a step's cube the action applies, and each linked outcome leads into
-the cube of its target. When a cube grows, the new literals are regressed along the links into it;
-a link whose own successor lacks one is cut, and opens again. Each literal crosses each link once.
+the cube of its target, or else does just what another outcome does. When a cube grows, the new
+literals are regressed along the links into it; a link whose own successor lacks one is cut, and
+opens again. Each literal crosses each link once.
 
 A step's progress links go to steps of less depth: one for a fair action, all for an unfair one.
 A step that loses one is retracted. So every step leads to the goal, and once no reachable link is
@@ -55,6 +56,7 @@ class Controller:
                 depth = max(depth, target.depth + 1)
                 planned = -1
         step = self.steps.create(state, action, depth)
+        step.is_unfair = is_unfair
         step.links = links.copy()
         for link in links:
             link.source = step
@@ -136,7 +138,9 @@ class Controller:
 
     def _regress(self, link: Link, source: Step, literals: vec[i64]) -> None:
         self.dynamics.replay(source.when.state, source.action, link.picks)
-        self.regression.regress(source.when, literals)
+        # Progress may hang on this very outcome, unless every outcome makes some.
+        may_idle = source.is_unfair or not (link.is_progress or link.trunk is not None)
+        self.regression.regress(source.when, literals, 0, may_idle)
         self.steps.note_growth(source)
         if len(source.when.literals) > source.published and not source.is_queued:
             source.is_queued = True

@@ -175,7 +175,7 @@ class DeadEnds:
         variants: i64 = 1
         while variant < variants:
             cube = Cube(before)
-            variants = self.regression.regress(cube, dead, variant)
+            variants = self.regression.regress(cube, dead, variant, False)
             self._add_clause(action, cube)
             variant += 1
 

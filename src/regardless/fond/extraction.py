@@ -40,6 +40,9 @@ class Extraction:
         self.steps = controller.tighten()
         self.positions: dict[int, int] = {}
         self.names = [""] * (2 * self.dynamics.task.basic_count)
+        self.basic = vec[i64]([0] * len(self.dynamics.scratch))
+        for atom in range(self.dynamics.task.basic_count):
+            assign(self.basic, 2 * atom)
 
     def plan(self) -> model.Plan:
         acting = [step for step in self.steps if step.action != STOP]
@@ -82,7 +85,7 @@ class Extraction:
             results.reverse()
         branches = []
         for position, own in enumerate(results):
-            test = _test(own, results[position + 1 :])
+            test = _test(own, results[position + 1 :], self.basic)
             branches.append(model.Branch(self._named(test), self._goto(own[0].target)))
             if len(test) == 0:
                 break
@@ -110,12 +113,10 @@ class Extraction:
             if not when.refutes_any(dynamics.skipped[position].condition):
                 _forget(dynamics.skipped[position], after, known)
         assert link.target is not None
-        for literal in link.target.when.literals:
-            assign(known, literal & ~1)
         for index in range(len(link.tested)):
             known[index] |= link.tested[index]
-        for atom in range(dynamics.task.basic_count, len(dynamics.task.atoms)):
-            assign(known, 2 * atom + 1)
+        for index in range(len(known)):
+            known[index] = (known[index] | link.target.when.atoms[index]) & self.basic[index]
         return Result(after, known, link.target)
 
 
@@ -155,7 +156,7 @@ def _are_all_distinct(groups: list[list[Result]]) -> bool:
     return True
 
 
-def _test(own: list[Result], later: list[list[Result]]) -> vec[i64]:
+def _test(own: list[Result], later: list[list[Result]], basic: vec[i64]) -> vec[i64]:
     state = own[0].state
     common = _common(own)
     needed = own[0].target.when
@@ -166,9 +167,8 @@ def _test(own: list[Result], later: list[list[Result]]) -> vec[i64]:
             if atom >= 0:
                 tested[atom >> 6] |= bit(atom)
             else:
-                for literal in needed.literals:
-                    if not has(result.known, literal >> 1):
-                        assign(tested, literal & ~1)
+                for index in range(len(tested)):
+                    tested[index] |= needed.atoms[index] & basic[index] & ~result.known[index]
     literals: list[int] = []
     for index in range(len(tested)):
         while tested[index]:

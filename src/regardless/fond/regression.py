@@ -93,11 +93,12 @@ class Regression:
                     choice = literal ^ 1
         return choice
 
-    def regress(self, cube: Cube, literals: vec[i64], variant: i64 = 0) -> i64:
+    def regress(self, cube: Cube, literals: vec[i64], variant: i64, may_idle: bool) -> i64:
         """Make the cube imply that `literals` hold after the outcome that Dynamics is at.
 
         That outcome starts from the cube's state, and the literals are basic and do hold after it.
         Where several effects set a literal, `variant` picks one. Returns how many variants differ.
+        With `may_idle`, it is enough that the outcome otherwise equals one with an idle branch.
         """
         dynamics = self.dynamics
         self._clock += 1
@@ -131,7 +132,9 @@ class Regression:
             if literal & 1 == 0:
                 wanted[literal] = 0  # an add wins, so nothing threatens it
             while source >= 0:
-                self.include_all(cube, dynamics.fired[source].condition)
+                condition = dynamics.fired[source].condition
+                if len(condition) and not (may_idle and self._is_optional(source)):
+                    self.include_all(cube, condition)
                 source = dynamics.enclosing[source]
         for position in range(dynamics.skipped_count):
             effect = dynamics.skipped[position]
@@ -149,6 +152,19 @@ class Regression:
                 position
             ):
                 return True
+        return False
+
+    def _is_optional(self, position: i64) -> bool:
+        """Whether a fired effect is all that its branch does, in a choice with an idle branch."""
+        dynamics = self.dynamics
+        position = dynamics.enclosing[position]
+        while position >= 0:
+            outer = dynamics.fired[position]
+            if outer.is_choice:
+                return any(part.is_idle() for part in outer.parts)
+            if len(outer.parts) > 1 or len(outer.literals) or outer.cost != 0.0:
+                break
+            position = dynamics.enclosing[position]
         return False
 
     def _is_sure(self, position: i64) -> bool:

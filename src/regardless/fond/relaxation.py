@@ -69,7 +69,7 @@ class Relaxation:
         settled: i64 = 0
         while True:
             fact = queue.pop()
-            cost = queue.cost if fact >= 0 else HIGHEST_COST
+            cost = queue.cost if fact >= 0 else i64(HIGHEST_COST)
             while settled < len(goals) and costs[goals[settled]] <= cost + 1:
                 settled += 1
             if fact < 0 or settled == len(goals):
@@ -88,7 +88,7 @@ class Relaxation:
             self._first = append(self._first, -1)
         for operator in range(i64(len(self._next)), i64(len(graph.needs))):
             needs = graph.needs[operator]
-            place = needs[0] + 1 if len(needs) else 0
+            place = needs[0] + 1 if len(needs) else i64(0)
             self._next = append(self._next, self._first[place])
             self._first[place] = i32(operator)
 
@@ -192,4 +192,4 @@ class Relaxation:
         graph = self.graph
         while graph.is_effect[operator]:
             operator = self.supporters[graph.needs[operator][0]]
-        return operator if operator < graph.action_count else -1
+        return operator if operator < graph.action_count else i64(-1)

@@ -28,6 +28,7 @@ class Step:
         self.incoming: list[Link] = []
         # How many literals of `when` the incoming links have seen.
         self.published: i64 = 0
+        self.is_unfair = False
         self.is_queued = False
         self.is_retracted = False
         self.reached_in: i64 = -1
@@ -99,7 +100,8 @@ class Steps:
         self.note_growth(step)
 
     def note_growth(self, step: Step) -> None:
-        self._index.cubes[step.number] = step.when.literals
+        when = step.when
+        self._index.grow(step.number, when.literals, when.atoms, when.state)
 
     def remove(self, step: Step) -> None:
         step.is_retracted = True

@@ -10,7 +10,10 @@ def word_count(bits: i64) -> i64:
 
 def bit(index: i64) -> i64:
     """The word with this bit alone, in a form that does not overflow when interpreted."""
-    return 1 << (index & 63) if index & 63 != 63 else -0x7FFFFFFFFFFFFFFF - 1
+    if index & 63 == 63:
+        half = 1 << ((index & 63) - 1)
+        return -half - half
+    return 1 << (index & 63)
 
 
 def has(words: vec[i64], index: i64) -> bool:

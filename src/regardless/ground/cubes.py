@@ -10,14 +10,14 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.budget import Budget
-from regardless.ground.bits import bit, holds, lowest_bit, word_count
+from regardless.ground.bits import bit, has, holds, lowest_bit, word_count
 
 
 @final
 class CubeIndex:
     def __init__(self, atom_count: i64, budget: Budget) -> None:
         self.budget = budget
-        self.cubes = vec[vec[i64]]()
+        self._cubes = vec[vec[i64]]()
         # After `match`, the cubes that hold: the first `count` items, in no special order.
         self.matches = vec[i64]()
         self.count: i64 = 0
@@ -27,11 +27,14 @@ class CubeIndex:
         self._next = vec[i64]()
         self._resume = vec[i64]()
         self._removed = vec[bool]()
+        # For each cube that has grown: its atoms as a bit set, and a state in which it holds.
+        self._atoms = vec[vec[i64]]()
+        self._values = vec[vec[i64]]()
 
     def add(self, cube: vec[i64]) -> i64:
-        """Number a new cube. Its entry in `cubes` may later be replaced by a longer one."""
-        number = len(self.cubes)
-        self.cubes = append(self.cubes, cube)
+        """Number a new cube."""
+        number = len(self._cubes)
+        self._cubes = append(self._cubes, cube)
         self._next = append(self._next, -1)
         self._resume = append(self._resume, 0)
         self._removed = append(self._removed, False)
@@ -39,6 +42,15 @@ class CubeIndex:
         self.matches[self.count] = number
         self.count += 1
         return number
+
+    def grow(self, number: i64, cube: vec[i64], atoms: vec[i64], values: vec[i64]) -> None:
+        """Replace a cube by a longer one, which says that `atoms` are as in the state `values`."""
+        self._cubes[number] = cube
+        while len(self._atoms) <= number:
+            self._atoms = append(self._atoms, vec[i64]())
+            self._values = append(self._values, vec[i64]())
+        self._atoms[number] = atoms
+        self._values[number] = values
 
     def remove(self, number: i64) -> None:
         self._removed[number] = True
@@ -71,17 +83,42 @@ class CubeIndex:
         return self.count
 
     def _check(self, number: i64, state: vec[i64]) -> i64:
-        cube = self.cubes[number]
+        cube = self._cubes[number]
         size: i64 = len(cube)
+        if size > 2 * len(state) and number < len(self._atoms) and len(self._atoms[number]):
+            return self._check_by_words(number, state)
         position = self._resume[number]
         for tried in range(size):
-            position = position + 1 if position + 1 < size else 0
-            literal = cube[position]
-            if not holds(state, literal):
-                self._resume[number] = position
-                self._next[number] = self._first[literal]
-                self._first[literal] = number
+            position = position + 1 if position + 1 < size else i64(0)
+            if not holds(state, cube[position]):
+                self._watch(number, cube[position], position)
                 return tried + 8
+        self._accept(number)
+        return size + 4
+
+    def _check_by_words(self, number: i64, state: vec[i64]) -> i64:
+        atoms, values = self._atoms[number], self._values[number]
+        width: i64 = len(state)
+        last = self._resume[number]
+        index = (last >> 6) % width
+        # The word of the last watch comes first from there on, and again last as a whole.
+        mask = -1 << (last & 63) & ~bit(last)
+        for tried in range(width + 1):
+            wrong = (state[index] ^ values[index]) & atoms[index] & mask
+            if wrong:
+                atom = 64 * index + lowest_bit(wrong)
+                self._watch(number, 2 * atom + i64(has(state, atom)), atom)
+                return tried + 12
+            mask = -1
+            index = index + 1 if index + 1 < width else i64(0)
+        self._accept(number)
+        return width + 8
+
+    def _watch(self, number: i64, literal: i64, position: i64) -> None:
+        self._resume[number] = position
+        self._next[number] = self._first[literal]
+        self._first[literal] = number
+
+    def _accept(self, number: i64) -> None:
         self.matches[self.count] = number
         self.count += 1
-        return size + 4

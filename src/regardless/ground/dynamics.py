@@ -220,7 +220,7 @@ class Dynamics:
             self.picks = append(self.picks, 0)
             self._widths = append(self._widths, 0)
         if choice >= self._fixed:
-            self.picks[choice] = effect.worst if self._fixed == WORST else 0
+            self.picks[choice] = effect.worst if self._fixed == WORST else i64(0)
         self._widths[choice] = len(effect.parts)
         self.pick_count += 1
         self._visit(effect.parts[self.picks[choice]], position)

@@ -44,6 +44,9 @@ class Effect:
     def possible_parts(self) -> "vec[Effect]":
         return self.parts[self.worst : self.worst + 1] if self.is_settled else self.parts
 
+    def is_idle(self) -> bool:
+        return len(self.literals) == 0 and len(self.parts) == 0 and self.cost == 0.0
+
     def all_literals(self, literals: vec[i64]) -> vec[i64]:
         """`literals`, followed by all that it may set."""
         for literal in self.literals:

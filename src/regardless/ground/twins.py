@@ -71,7 +71,7 @@ class Twins:
                 else:
                     self._split_off(atom, (literal & 1) ^ self.starts_true[atom])
         for part in effect.parts:
-            self._split(part, now if effect.is_choice else 0, shared)
+            self._split(part, now if effect.is_choice else i64(0), shared)
 
     def _may_clash(self, atom: i64, sign: i64, owner: i64) -> bool:
         """Whether one outcome may both add and delete it: the add would win for both twins."""

@@ -7,6 +7,7 @@ values of `?x` come from an index of those facts, and not from all objects.
 from typing import final
 
 from regardless.core.budget import Budget
+from regardless.pddl import model as syntax
 from regardless.pddl.model import Atom, Formula, Junction, Model, Not, Variable
 
 Binding = dict[str, str]
@@ -21,6 +22,34 @@ def required_atoms(formula: Formula, value: bool) -> list[Atom]:
     if isinstance(formula, Junction) and formula.every == value:
         return [atom for part in formula.parts for atom in required_atoms(part, value)]
     return []
+
+
+def terms_in(effect: syntax.Effect) -> set[str]:
+    """Every object and variable that the effect or its conditions name."""
+    terms: set[str] = set()
+    waiting: list[syntax.Effect | Formula] = [effect]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Atom):
+            terms.update(item.terms)
+        elif isinstance(item, syntax.Assign):
+            waiting.append(item.atom)
+        elif isinstance(item, syntax.Equal):
+            terms.update((item.left, item.right))
+        elif isinstance(item, Not):
+            waiting.append(item.part)
+        elif isinstance(item, (Junction, syntax.Together)):
+            waiting.extend(item.parts)
+        elif isinstance(item, (syntax.Quantified, syntax.ForEach)):
+            waiting.append(item.body)
+        elif isinstance(item, syntax.When):
+            waiting.extend((item.condition, item.body))
+        elif isinstance(item, syntax.OneOf):
+            waiting.extend(item.branches)
+        else:
+            assert isinstance(item, syntax.Charge)
+            terms.update(item.function.terms if item.function else ())
+    return terms
 
 
 @final

@@ -56,14 +56,14 @@ class After(Valuation):
         super().__init__(before.instance, before.reasons)
         self.before = before
         self.action = GroundAction("", "", ALWAYS)
-        self.picks: list[int] = []
+        self.picks = vec[i64]()
         self.levels: list[int] = []
         self.turn: i64 = 0
         self.set_in_turn = vec[i64]([-1] * len(before.values))
 
     def begin(self, action: GroundAction) -> None:
         self.action = action
-        self.picks = [-1] * len(action.choices)
+        self.picks = vec[i64]([-1] * len(action.choices))
         self.levels = [0] * len(action.choices)
         self.turn += 1
         for literal in action.setters:
@@ -108,10 +108,16 @@ class After(Valuation):
             return FALSE
         self.instance.budget.spend(len(nodes))
         result: i64 = FALSE
+        passed: i64 = -1
         for node in nodes:
-            result = max(result, self._applies(node))
-            if result == TRUE:
-                break
+            pick = self.picks[node.within] if node.within >= 0 else i64(-1)
+            if pick < 0 or pick == node.branch:
+                result = max(result, self._applies(node))
+                if result == TRUE:
+                    break
+            elif node.within != passed:
+                passed = node.within
+                self.reasons.cases |= self.levels[passed]
         return result
 
     def _applies(self, node: Change) -> i64:
@@ -229,7 +235,7 @@ class Cases:
 
     def _set(self, variable: i64, case: i64, level: int) -> None:
         if variable > 0:
-            self.before.values[variable] = UNKNOWN if case < 0 else case * TRUE
+            self.before.values[variable] = i64(UNKNOWN) if case < 0 else case * TRUE
             self.before.levels[variable] = level
             self.before.forget()
         else:

@@ -10,7 +10,7 @@ from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.pddl import model as syntax
 from regardless.pddl.source import canonical
-from regardless.verify.bindings import Binder, Binding, required_atoms
+from regardless.verify.bindings import Binder, Binding, required_atoms, terms_in
 from regardless.verify.terms import ALWAYS, NEVER, Change, Condition, GroundAction, join
 
 
@@ -40,6 +40,9 @@ class Instance:
         self.strata: list[int] = []  # -1 unless it is derived
         self.literals: dict[str, int] = {}
         self.actions: dict[str, GroundAction] = {}
+        # The parameters that each schema's effect reads, and an action for each value of those.
+        self._effect_keys: dict[syntax.Schema, list[str]] = {}
+        self._effects: dict[tuple[syntax.Schema, tuple[str, ...]], GroundAction] = {}
         self.rules: dict[int, Condition] = {}
         self.goal = ALWAYS
         self.goal = self.condition(model.goal, {}, True)
@@ -140,8 +143,21 @@ class Instance:
         if precondition is NEVER:
             action.precondition = self._unfolded(schema.precondition, binding)
         else:
-            self._add(schema.effect, binding, action.effect, action)
+            self._give_effect(schema, binding, action)
         return action
+
+    def _give_effect(self, schema: syntax.Schema, binding: Binding, action: GroundAction) -> None:
+        """Actions share an effect if they agree on the parameters that it reads."""
+        if schema not in self._effect_keys:
+            terms = terms_in(schema.effect)
+            self._effect_keys[schema] = [name for name in binding if name in terms]
+        key = schema, tuple([binding[name] for name in self._effect_keys[schema]])
+        first = self._effects.setdefault(key, action)
+        if first is action:
+            self._add(schema.effect, binding, action.effect, action)
+        else:
+            action.effect, action.choices = first.effect, first.choices
+            action.setters, action.cost_varies = first.setters, first.cost_varies
 
     def _unfolded(self, formula: syntax.Formula, binding: Binding) -> Condition:
         """A condition that is never true, with its static atoms kept so as to name the culprit."""

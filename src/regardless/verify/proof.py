@@ -6,7 +6,7 @@ step. In a strong plan, or at an unfair step, every outcome does. By induction o
 steps, the plan then wins both as a controller and as a policy.
 """
 
-from typing import final
+from typing import Final, final
 
 from regardless.verify.cases import Cases, Unproved
 from regardless.verify.controller import Controller
@@ -15,6 +15,8 @@ from regardless.verify.terms import ALWAYS, Condition
 from regardless.verify.twins import Twins
 from regardless.verify.valuation import FALSE, TRUE, UNKNOWN
 from regardless.verify.world import State, World
+
+LONG_FORK: Final = 8
 
 
 @final
@@ -33,12 +35,16 @@ class Proof:
         self.step = 0
         self.walks: list[tuple[int, list[Condition]]] = []
         self.dearest: dict[int, float] = {}
+        self.open_needs: dict[int, Condition] = {}
+        # The branches whose test alone ensures what their target needs.
+        self.self_evident: set[int] = set()
         if not controller.is_policy:
             raise Unproved("a step has no `when`")
         world = World(instance)
         self.firsts = {self._enter(world, state) for state in controller.starts()}
         for step in range(len(controller.actions)):
             self.step, self.walks, self.dearest = step, [(0, [])], {}
+            self.open_needs, self.self_evident = {}, set()
             try:
                 self._prove(step)
             except Unproved as failure:
@@ -94,11 +100,7 @@ class Proof:
         while True:
             reasons.cases = reasons.missing = 0
             value = cases.after.value(tests[branch - 1]) if branch else FALSE
-            if (
-                value == UNKNOWN
-                and reasons.missing > 0
-                and ask.unknown_count(tests[branch - 1]) > 1
-            ):
+            if value == UNKNOWN and self._is_better_rival(branch - 1):
                 rivals = rivals + [tests[branch - 1]]
             elif value != FALSE:
                 self.walks.append((branch, rivals))
@@ -113,14 +115,33 @@ class Proof:
             relied_on |= self._check(branch, rivals)
             branch += 1
 
+    def _is_better_rival(self, branch: int) -> bool:
+        """Splitting on a choice would walk down a long list of branches once for each pick."""
+        tests = self.controller.forks[self.step].tests
+        if self.cases.reasons.missing > 0:
+            return self.ask.unknown_count(tests[branch]) > 1
+        return len(tests) > LONG_FORK and branch in self.self_evident
+
+    def _needs(self, branch: int) -> Condition:
+        """What the target needs, without what the step's `when` or the branch's test settles."""
+        needs = self.open_needs.get(branch)
+        if needs is None:
+            fork = self.controller.forks[self.step]
+            needs = self.controller.needs(fork.targets[branch])
+            if needs.every:
+                literals = self.cases.not_carried_over(needs.literals)
+                needs = _without(Condition(True, literals, needs.parts), fork.tests[branch].literals)
+            self.open_needs[branch] = needs
+        return needs
+
     def _check(self, branch: int, rivals: list[Condition]) -> int:
         """Prove what the target needs, in the present case. Returns the cases relied on."""
         cases, ask, action = self.cases, self.ask, self.cases.after.action
         fork = self.controller.forks[self.step]
         target = fork.targets[branch]
-        needs = self.controller.needs(target)
-        if needs.every:
-            needs = Condition(True, cases.not_carried_over(needs.literals), needs.parts)
+        needs = self._needs(branch)
+        if len(fork.tests) > LONG_FORK and not cases.splits and cases.after.value(needs) == TRUE:
+            self.self_evident.add(branch)
         ask.suppose(fork.tests[branch], rivals, action.cost_varies or target >= self.step)
         if ask.can_fail(cases.after, needs):
             raise Unproved(f"branch {branch} does not ensure what its target needs")
@@ -134,5 +155,6 @@ class Proof:
 def _without(condition: Condition, given: list[int]) -> Condition:
     if not given or not condition.every:
         return condition
-    literals = [literal for literal in condition.literals if literal not in given]
+    known = set(given)
+    literals = [literal for literal in condition.literals if literal not in known]
     return Condition(True, literals, condition.parts)

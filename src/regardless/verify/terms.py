@@ -58,6 +58,13 @@ class Change:
         self.cost = 0.0
         self.parts: list[Change] = []
         self.position: i64 = 0 if parent is None else len(parent.parts)
+        # The innermost choice around it, or -1, and the branch of that which it lies in.
+        self.within: i64 = -1
+        self.branch: i64 = -1
+        if parent is not None:
+            is_branch = parent.choice >= 0
+            self.within = parent.choice if is_branch else parent.within
+            self.branch = self.position if is_branch else parent.branch
         # A choice's number within its action, or -1. Only `labeled-oneof` has name and labels.
         self.choice: i64 = -1
         self.name = ""

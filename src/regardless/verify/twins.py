@@ -47,18 +47,31 @@ class Place:
         return self in places or (self.outer is not None and self.outer.is_within(places))
 
 
+def _with_common_needs(actions: list[GroundAction]) -> list[tuple[Change, Condition]]:
+    """Each effect once, with the literals that all of its actions require."""
+    needs: dict[Change, list[int]] = {}
+    for action in actions:
+        literals = action.precondition.literals if action.precondition.every else []
+        if action.effect in needs:
+            common = set(needs[action.effect])
+            literals = [literal for literal in literals if literal in common]
+        needs[action.effect] = literals
+    return [(effect, Condition(True, literals, [])) for effect, literals in needs.items()]
+
+
 @final
 class Twins(Valuation):
     def __init__(self, instance: Instance, actions: list[GroundAction]) -> None:
         """The actions are best given in the order in which they tend to run."""
         super().__init__(instance, Reasons())
+        effects = _with_common_needs(actions)
         uncertain = [instance.atom(atom, {}) for atom in instance.model.uncertain]
         # Atoms that get their numbers later are set by none of the actions.
         self.variables = vec[i64]([0] * len(instance.names))
         self.sizes = [len(instance.names) + 1]
         self.watchers: list[list[int]] = [[] for _ in instance.names]
-        self.pending = list(range(len(actions)))
-        self.is_pending = [True] * len(actions)
+        self.pending = list(range(len(effects)))
+        self.is_pending = [True] * len(effects)
         self.current = 0
         self.place = Place(None, 0)
         self.place_count = 0
@@ -69,11 +82,11 @@ class Twins(Valuation):
         while done < len(self.pending):
             self.current = self.pending[done]
             self.is_pending[self.current] = False
-            self._refine(actions[self.current])
+            self._refine(*effects[self.current])
             done += 1
 
     def variable(self, atom: i64) -> i64:
-        return self.variables[atom] if atom < len(self.variables) else 0
+        return self.variables[atom] if atom < len(self.variables) else i64(0)
 
     def basic(self, atom: i64) -> i64:
         variable = self._watch(atom)
@@ -89,13 +102,13 @@ class Twins(Valuation):
                 watchers.append(self.current)
         return self.variable(atom)
 
-    def _refine(self, action: GroundAction) -> None:
+    def _refine(self, effect: Change, precondition: Condition) -> None:
         self.sets = {}
         self.place = root = Place(None, 0)
         self.forget()
-        if not self._assume(action.precondition, root):
+        if not self._assume(precondition, root):
             return
-        self._collect(action.effect, root, root)
+        self._collect(effect, root, root)
         groups: dict[tuple[int, ...], list[int]] = {}
         for atom in dict.fromkeys([literal >> 1 for literal in self.sets]):
             self.instance.budget.spend(20)

@@ -22,6 +22,7 @@ class Attempt:
         self, dead_ends: DeadEnds, unfair: list[bool], pause: Callable[[], object]
     ) -> None:
         self.dead_ends = dead_ends
+        self.spent: i64 = 0
         self.controller = Controller(dead_ends.regression)
         moves = Moves(dead_ends.dynamics, dead_ends, unfair)
         self.pathfinder = Pathfinder(moves, self.controller.steps, pause)

@@ -13,7 +13,7 @@ from regardless.fond.planner import PathSource
 from regardless.fond.pricing import Pricing
 from regardless.fond.probe import probe
 from regardless.fond.search import GreedySearch, Style, Visit
-from regardless.fond.shortening import is_open, shorten
+from regardless.fond.shortening import hasten, is_open, shorten
 from regardless.fond.steps import Step, Steps
 
 PROBE_WORK: Final = 50_000
@@ -84,7 +84,8 @@ class Pathfinder(PathSource):
         return best
 
     def _polish(self, end: Node) -> tuple[Node, i64]:
-        return self.pricing.cheapen(shorten(end, self.moves, self.steps))
+        end = shorten(end, self.moves, self.steps)
+        return self.pricing.cheapen(hasten(end, self.moves, self.steps))
 
     def _search_for(self, root: i64, step: Step) -> GreedySearch:
         return GreedySearch(root, Style([step.when.literals[:]], False), self.lookahead)

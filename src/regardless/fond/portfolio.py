@@ -24,6 +24,7 @@ from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 TURN: Final = 2_000_000
 SHARE: Final = 6
 """Each minor strategy gets one unit of work for this many of the planner's."""
+FAIR_TRIAL: Final = 500_000_000
 MOST_BLIND_WORK: Final = 200_000_000
 """Blind search fills memory fast: this is some hundreds of megabytes."""
 BLIND: Final = 0
@@ -88,6 +89,8 @@ class Portfolio:
         turn: i64 = TURN
         while True:
             for attempt in list(attempts):
+                if attempt is not self.leader and self._has_had_its_share(attempt):
+                    continue
                 verdict = self._run(attempt, turn, NO_LIMIT if len(attempts) == 1 else 4 * turn)
                 if verdict == WON:
                     return self._smallest(attempt, attempts)
@@ -100,8 +103,13 @@ class Portfolio:
                 attempts += self._variants()
             turn += turn >> 2
 
+    def _has_had_its_share(self, variant: Attempt) -> bool:
+        """A variant that helps mostly does so at once. Later it is a minor strategy."""
+        return variant.spent > FAIR_TRIAL + self.leader.spent // SHARE
+
     def _run(self, attempt: Attempt, turn: i64, most: i64) -> i64:
         """A turn ends between two searches, or breaks one off once it has taken `most`."""
+        began = self.budget.work - sum(self._spent)
         self._turn_ends = self.budget.work + most
         try:
             return attempt.planner.advance(turn)
@@ -109,6 +117,7 @@ class Portfolio:
             return UNDECIDED
         finally:
             self._turn_ends = NO_LIMIT
+            attempt.spent += self.budget.work - sum(self._spent) - began
 
     def _variants(self) -> list[Attempt]:
         self._has_variants = True
@@ -127,7 +136,7 @@ class Portfolio:
         if self._is_nested:
             return best.controller
         spent = self.budget.work - self._began
-        allowance = TURN + spent // 4
+        allowance = TURN + min(spent // 4, FAIR_TRIAL)
         self._due = NO_LIMIT
         if not self._has_variants and best.is_bloated():
             attempts += self._variants()

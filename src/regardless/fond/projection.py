@@ -16,6 +16,7 @@ from regardless.ground.setters import Setters
 from regardless.ground.task import Action, Effect, Rule, Stratum, Task
 
 MOST_ACTIONS: Final = 20_000
+MOST_WORK: Final = 50_000_000
 
 
 @final
@@ -40,6 +41,7 @@ class Projection:
         self.atoms = vec[i64]()
         self._is_involved = vec[bool]([False] * len(task.actions))
         self._involved_count: i64 = 0
+        self._work: i64 = 0
         self._rivals = {literal >> 1 for literal in task.goal if with_rivals}
         self._numbers: dict[int, int] = {}
         self._copies: dict[int, Effect] = {}
@@ -59,7 +61,8 @@ class Projection:
 
     def is_too_large(self) -> bool:
         """If so, it is no easier than the task, and has been left unfinished."""
-        return len(self.atoms) == len(self.is_kept) or self._involved_count > MOST_ACTIONS
+        is_dear = self._involved_count > MOST_ACTIONS or self._work > MOST_WORK
+        return is_dear or len(self.atoms) == len(self.is_kept)
 
     def _keep(self, atom: i64) -> None:
         if not self.is_kept[atom]:
@@ -86,7 +89,9 @@ class Projection:
             self._keep_rivals(part)
 
     def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
-        self.dynamics.budget.spend(30 + 2 * len(effect.literals))
+        work: i64 = 30 + 2 * len(effect.literals)
+        self._work += work
+        self.dynamics.budget.spend(work)
         touches = contains(effect.literals, 2 * atom) or contains(effect.literals, 2 * atom + 1)
         for part in effect.parts:
             touches = self._keep_conditions(part, atom) or touches

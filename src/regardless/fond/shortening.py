@@ -1,38 +1,82 @@
-"""Drops the detours of a greedy path: leave an action out, and see if the rest still arrives."""
+"""Improves a greedy path by changing it and seeing if it still arrives.
 
-from typing import Final
+Leaving an action out drops a detour. Reaching a goal sooner keeps nature from calling that goal's
+preparations into question again and again, while the path is busy with another.
+"""
+
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.moves import Moves, Node
 from regardless.fond.steps import Steps
-from regardless.ground.bits import all_hold
+from regardless.ground.bits import all_hold, holds
+from regardless.ground.dynamics import WORST
 
 LONGEST: Final = 500
 """The work is quadratic in the length of the path."""
+LONGEST_FINISH: Final = 3
+"""The most actions that are brought forward together, the last of which reaches a goal."""
+
+
+@final
+class Turn:
+    """An action, and the number of its outcome or WORST."""
+
+    def __init__(self, action: i64, outcome: i64) -> None:
+        self.action = action
+        self.outcome = outcome
 
 
 def shorten(end: Node, moves: Moves, steps: Steps) -> Node:
     path = _without_loops(end.path())
     if len(path) > LONGEST or any(moves.dead_ends.is_wide(node.action) for node in path[1:]):
         return path[-1]
-    outcomes = [_outcome_number(node, moves) for node in path[1:]]
-    actions = [node.action for node in path[1:]]
+    turns = [_turn(node, moves) for node in path[1:]]
     node = path[0]
-    position: i64 = 0
-    while position < len(actions):
-        kept = _replay(node.state, actions, outcomes, position + 1, moves, steps)
-        if kept is not None:
-            actions = actions[:position] + [actions[index] for index in kept]
-            outcomes = outcomes[:position] + [outcomes[index] for index in kept]
-            continue
-        dynamics = moves.dynamics
-        _select(dynamics.state(node.state), actions[position], outcomes[position], moves)
-        node = Node(dynamics.successor(), node, actions[position])
-        position += 1
+    while turns:
+        state = moves.dynamics.state(node.state)
+        kept = _replay(state, turns[1:], moves, steps)
+        if kept is None:
+            node = _take(node, turns.pop(0), moves)
+        else:
+            turns = kept
     shorter = _without_loops(node.path())
     return shorter[-1] if is_open(shorter, moves) else path[-1]
+
+
+def hasten(end: Node, moves: Moves, steps: Steps) -> Node:
+    """The same path with each goal reached as early as it can be, if nature has wide choices."""
+    dynamics = moves.dynamics
+    path = end.path()
+    if len(path) > LONGEST or not any(_is_skimmed(node, moves) for node in path[1:]):
+        return end
+    turns = [_turn(node, moves) for node in path[1:]]
+    node = path[0]
+    while turns:
+        state = dynamics.state(node.state)
+        turns = _goal_first(state, turns, moves, steps)
+        node = _take(node, turns.pop(0), moves)
+        if steps.covers(dynamics.state(node.state)):
+            break
+    sooner = _without_loops(node.path())
+    return sooner[-1] if is_open(sooner, moves) else end
+
+
+def _goal_first(state: vec[i64], turns: list[Turn], moves: Moves, steps: Steps) -> list[Turn]:
+    task = moves.dynamics.task
+    lacking = [goal for goal in task.goal if not holds(state, goal)]
+    moves.dynamics.budget.spend(10 * len(turns))
+    for last in range(len(turns)):
+        if any(task.actions[turns[last].action].effect.sets(goal) for goal in lacking):
+            for first in range(last, max(-1, last - LONGEST_FINISH), -1):
+                if all_hold(state, task.actions[turns[first].action].precondition):
+                    changed = turns[first : last + 1] + turns[:first] + turns[last + 1 :]
+                    kept = _replay(state, changed, moves, steps)
+                    if kept is not None and len(kept) == len(turns):
+                        return kept
+    return turns
 
 
 def _without_loops(path: list[Node]) -> list[Node]:
@@ -45,43 +89,50 @@ def _without_loops(path: list[Node]) -> list[Node]:
     return result
 
 
-def _outcome_number(node: Node, moves: Moves) -> int:
+def _is_skimmed(node: Node, moves: Moves) -> bool:
+    assert node.parent is not None
+    return moves.dead_ends.is_skimmed(moves.dynamics.state(node.parent.state), node.action)
+
+
+def _turn(node: Node, moves: Moves) -> Turn:
     dynamics = moves.dynamics
     assert node.parent is not None
+    if _is_skimmed(node, moves):
+        if dynamics.worst_successor(node.parent.state, node.action) == node.state:
+            return Turn(node.action, WORST)
     dynamics.first_outcome(dynamics.state(node.parent.state), node.action)
     number = 0
     while dynamics.successor() != node.state:
         dynamics.next_outcome()
         number += 1
-    return number
+    return Turn(node.action, number)
 
 
-def _select(state: vec[i64], action: i64, outcome: i64, moves: Moves) -> None:
-    moves.dynamics.first_outcome(state, action)
-    for _ in range(outcome):
+def _select(state: vec[i64], turn: Turn, moves: Moves) -> None:
+    if turn.outcome == WORST:
+        moves.dynamics.only_worst(state, turn.action)
+        return
+    moves.dynamics.first_outcome(state, turn.action)
+    for _ in range(turn.outcome):
         moves.dynamics.next_outcome()
 
 
-def _replay(
-    start: i64,
-    actions: list[int],
-    outcomes: list[int],
-    first: i64,
-    moves: Moves,
-    steps: Steps,
-) -> list[int] | None:
-    """The positions of the actions from `first` on that still apply, if they still arrive."""
+def _take(node: Node, turn: Turn, moves: Moves) -> Node:
+    _select(moves.dynamics.state(node.state), turn, moves)
+    return Node(moves.dynamics.successor(), node, turn.action)
+
+
+def _replay(state: vec[i64], turns: list[Turn], moves: Moves, steps: Steps) -> list[Turn] | None:
+    """The turns that still apply, if they still arrive."""
     dynamics = moves.dynamics
-    state = dynamics.state(start)
-    kept: list[int] = []
-    dynamics.budget.spend(8 * (len(actions) - first))
-    for position in range(first, len(actions)):
-        action: i64 = actions[position]
-        if all_hold(state, dynamics.task.actions[action].precondition):
-            if moves.dead_ends.allows(state, action):
-                _select(state, action, outcomes[position], moves)
+    kept: list[Turn] = []
+    dynamics.budget.spend(8 * len(turns))
+    for turn in turns:
+        if all_hold(state, dynamics.task.actions[turn.action].precondition):
+            if moves.dead_ends.allows(state, turn.action):
+                _select(state, turn, moves)
                 state = dynamics.result()[:]
-                kept.append(position)
+                kept.append(turn)
     return kept if steps.covers(state) else None
 
 

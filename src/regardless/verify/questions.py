@@ -6,6 +6,8 @@ of the `rivals`, the tests of earlier branches, does.
 
 from typing import final
 
+from mypy_extensions import i64
+
 from regardless.verify.cases import Cases
 from regardless.verify.terms import ALWAYS, Change, Condition
 from regardless.verify.valuation import FALSE, TRUE, UNKNOWN, Valuation
@@ -57,19 +59,27 @@ class Questions:
     def _is_unrivalled(self) -> int:
         """If that is unknown, the rival to split on is the one that is closest to holding."""
         after, reasons = self.cases.after, self.reasons
-        undecided: list[Condition] = []
+        closest: Condition | None = None
+        least: i64 = 0
         for index in range(len(self.rivals) - 1, -1, -1):
-            reasons.cases = 0
-            value = after.value(self.rivals[index])
+            rival = self.rivals[index]
+            reasons.cases = reasons.missing = 0
+            value = after.value(rival)
             if value == TRUE:
                 return FALSE
             if value == UNKNOWN:
-                undecided.append(self.rivals[index])
-        if not undecided:
-            return TRUE
-        counts = [self.unknown_count(rival) for rival in undecided]
+                distance = self._distance(rival)
+                if closest is None or distance < least:
+                    closest, least = rival, distance
         reasons.missing = 0
-        return after.value(undecided[counts.index(min(counts))])
+        return TRUE if closest is None else after.value(closest)
+
+    def _distance(self, rival: Condition) -> i64:
+        """Of a test just found unknown. One that hangs on the action may settle others too."""
+        if len(rival.literals) != 1:
+            return 2 * self.unknown_count(rival)
+        own = self.cases.before.twins.variable(rival.literals[0] >> 1)
+        return 2 if self.reasons.missing == own else 1
 
     def unknown_count(self, test: Condition) -> int:
         count = 0

@@ -24,7 +24,6 @@ class Place:
         self.outer = outer
         self.number = number
         self.known: dict[int, int] = {}  # variables, and choices as negative numbers
-        self.inner: dict[tuple[int, ...], Place] = {}
 
     def lookup(self, variable: int) -> int:
         place: Place | None = self
@@ -76,6 +75,8 @@ class Twins(Valuation):
         self.place = Place(None, 0)
         self.place_count = 0
         self.sets: dict[int, list[Place]] = {}
+        # Conditions that are alike, within one place, lead to the same place.
+        self.inner: dict[tuple[int, ...], Place] = {}
         for atom in uncertain:
             self._split(0, [atom])
         done = 0
@@ -103,7 +104,7 @@ class Twins(Valuation):
         return self.variable(atom)
 
     def _refine(self, effect: Change, precondition: Condition) -> None:
-        self.sets = {}
+        self.sets, self.inner = {}, {}
         self.place = root = Place(None, 0)
         self.forget()
         if not self._assume(precondition, root):
@@ -149,7 +150,8 @@ class Twins(Valuation):
             elif value == UNKNOWN:
                 inner = self._new_place(place)
                 if part.condition.every and not part.condition.parts:
-                    inner = place.inner.setdefault(tuple(sorted(part.condition.literals)), inner)
+                    key = tuple([place.number] + sorted(part.condition.literals))
+                    inner = self.inner.setdefault(key, inner)
                 if not self._assume(part.condition, inner):
                     continue
             self._collect(part, inner, root)

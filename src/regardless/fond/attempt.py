@@ -12,6 +12,8 @@ from regardless.fond.pathfinder import Pathfinder
 from regardless.fond.planner import Planner
 
 SLACK: Final = 16
+PATIENCE: Final = 100_000_000
+"""A state whose search takes longer may well be dead, for a reason that is too dear to prove."""
 
 
 @final
@@ -30,6 +32,9 @@ class Attempt:
 
     def size(self) -> i64:
         return len(self.controller.frontier.reachable())
+
+    def is_stalled(self) -> bool:
+        return self.pathfinder.stall > PATIENCE
 
     def is_bloated(self) -> bool:
         """Whether actions recur in many steps, as when each subset of mishaps has its own."""

@@ -118,6 +118,10 @@ class DeadEnds:
         """Record a state that a search has shown to be dead."""
         self.dead.setdefault(state, [])
 
+    def presume(self, state: i64) -> None:
+        """Give up, without proof, on a state and on every action that is seen to lead there."""
+        self.dead[state] = [vec[i64]()]
+
     def check(self, state: i64, parent: i64) -> bool:
         """Whether the state is dead as far as the relaxation can tell by now."""
         if state not in self.dead and self._checked.get(state, -1) != self.clause_count:
@@ -189,12 +193,21 @@ class DeadEnds:
                 return
             if mutexes.allows(company, literal ^ 1) and not contains(precondition, literal):
                 clause = append(clause, literal ^ 1)
-        known = self.clauses.get(action, vec[vec[i64]]())
-        for other in known:
+        for other in self.clauses.get(action, vec[vec[i64]]()):
             self.dynamics.budget.spend(5)
             if _is_refuted(other, cube):
                 return
-        self.clauses[action] = append(known, clause)
+        self._require(action, clause)
+
+    def inherit(self, other: "DeadEnds") -> None:
+        """Take over what has been learned about the same request."""
+        self.dead.update(other.dead)
+        for action, clauses in other.clauses.items():
+            for clause in clauses:
+                self._require(action, clause)
+
+    def _require(self, action: i64, clause: vec[i64]) -> None:
+        self.clauses[action] = append(self.clauses.get(action, vec[vec[i64]]()), clause)
         self.has_clauses[action] = True
         self.clause_count += 1
         self.relaxation.graph.require(action, clause)

@@ -35,25 +35,37 @@ class Pathfinder(PathSource):
         self.estimate_work: i64 = self.relaxation.graph.size()
         # For each style, the best state of its last search that made no headway in a turn.
         self.stuck: dict[Style, Visit] = {}
-        self._paths: dict[int, Node] = {}
+        # The work done on the search in hand, if it is for a mishap and not for the start.
+        self.stall: i64 = 0
+        # Past this stall, the state is given up. A failure then proves nothing.
+        self.patience: i64 = 1 << 60
+        # The last path from each root.
+        self.paths: dict[int, Node] = {}
+        self._searches: dict[Style, GreedySearch] = {}
         self._styles: list[Style] = []
 
     def find(self, root: i64, landings: list[Step]) -> Node | None:
+        """If `pause` raises, the next call for the same root goes on with the same searches."""
         self.stranded = []
         self.pause()
         parent = landings[-1].state if landings else root
-        while not (self.dead_ends.dead and self.dead_ends.check(root, parent)):
-            end = self._resume(root) or self._repair(root, landings) or self._search(root)
+        end: Node | None = None
+        while end is None and not (self.dead_ends.dead and self.dead_ends.check(root, parent)):
+            if not self._searches:
+                end = self._resume(root) or self._repair(root, landings)
+            end = end or self._search(root)
             if end is None:
                 break
             if self._is_safe(end):
-                self._paths[root] = end
-                return end
-        return None
+                self.paths[root] = end
+            else:
+                end, self._searches = None, {}
+        self._searches, self.stall = {}, 0
+        return end
 
     def _resume(self, root: i64) -> Node | None:
         """A path that was cut at its end may need just a step or two more."""
-        end = self._paths.pop(root, None)
+        end = self.paths.pop(root, None)
         if end is None or not is_open(end.path(), self.moves):
             return None
         if not self.steps.covers(self.moves.dynamics.state(end.state)):
@@ -104,17 +116,24 @@ class Pathfinder(PathSource):
     def _search(self, root: i64) -> Node | None:
         """Styles of search take turns. The one that last succeeded goes first, and gets most."""
         self._styles = styles = self._styles or self._list_styles()
-        searches: dict[int, GreedySearch] = {}
+        searches = self._searches
         turn = FEW_ESTIMATES * self.estimate_work
+        budget = self.moves.dynamics.budget
         while not self.dead_ends.is_dead(root):
+            if self.stall > self.patience:
+                self.dead_ends.presume(root)
+                break
             for position, style in enumerate(styles):
                 if style.is_cautious and not self.dead_ends.clauses:
                     continue
-                if position not in searches:
-                    searches[position] = GreedySearch(root, style, self.lookahead)
-                search = searches[position]
+                if style not in searches:
+                    searches[style] = GreedySearch(root, style, self.lookahead)
+                search = searches[style]
                 best = search.best
+                began = budget.work
                 search.advance(turn if position else 2 * turn)
+                if root != self.moves.dynamics.start:
+                    self.stall += budget.work - began
                 while search.found is None and search.best is not best:
                     best = search.best
                     search.advance(turn)

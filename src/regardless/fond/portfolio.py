@@ -1,9 +1,10 @@
 """Shares the work on a task between several ways to decide it, by counted work, so results repeat.
 
 The planner over partial states leads. If its controller bloats, it is run again beside itself:
-branching on the atoms that multiply the steps, and trusting no retry at all. The explicit solver,
-which is linear in the state space whatever its shape, and the search for a local flaw each get a
-smaller share throughout.
+branching on the atoms that multiply the steps, and trusting no retry at all. If it stalls on a
+mishap, it is run again avoiding every mishap that stalls it. The explicit solver, which is linear
+in the state space whatever its shape, and the search for a local flaw each get a smaller share
+throughout.
 """
 
 from typing import Final, final
@@ -11,7 +12,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.andor.search import LOST, UNDECIDED, WON, Search
-from regardless.fond.attempt import Attempt
+from regardless.fond.attempt import PATIENCE, Attempt
 from regardless.fond.cases import contested_atoms
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
@@ -59,6 +60,7 @@ class Portfolio:
         self._turn_ends: i64 = NO_LIMIT
         self._is_nested = False
         self._has_variants = False
+        self._timid: Attempt | None = None
         self._explicit: list[Search] = []
         self._decided: Search | None = None
         # The work at which the minor strategies are next due, and all that they have done.
@@ -86,12 +88,12 @@ class Portfolio:
 
     def by_partial_states(self) -> Controller | None:
         attempts = [self.leader]
-        turn: i64 = TURN
         while True:
+            turn = TURN + (self.leader.spent >> 3)
             for attempt in list(attempts):
                 if attempt is not self.leader and self._has_had_its_share(attempt):
                     continue
-                verdict = self._run(attempt, turn, NO_LIMIT if len(attempts) == 1 else 4 * turn)
+                verdict = self._run(attempt, turn, 2 * turn)
                 if verdict == WON:
                     return self._smallest(attempt, attempts)
                 if verdict == LOST:
@@ -101,14 +103,20 @@ class Portfolio:
                 self._pause()
             if not self._has_variants and self.leader.is_bloated():
                 attempts += self._variants()
-            turn += turn >> 2
+            if self._timid is None and self.leader.is_stalled():
+                attempts.append(self._timid_variant())
 
     def _has_had_its_share(self, variant: Attempt) -> bool:
         """A variant that helps mostly does so at once. Later it is a minor strategy."""
+        if self.leader.is_stalled():
+            if variant is self._timid:
+                return variant.spent > FAIR_TRIAL + self.leader.spent
+            if variant.is_stalled():
+                return True
         return variant.spent > FAIR_TRIAL + self.leader.spent // SHARE
 
     def _run(self, attempt: Attempt, turn: i64, most: i64) -> i64:
-        """A turn ends between two searches, or breaks one off once it has taken `most`."""
+        """A turn ends between two searches, or suspends one once it has taken `most`."""
         began = self.budget.work - sum(self._spent)
         self._turn_ends = self.budget.work + most
         try:
@@ -130,6 +138,14 @@ class Portfolio:
             distrust = [True] * len(self.unfair)
             variants.append(Attempt(DeadEnds(self.dynamics, distrust), distrust, self._pause))
         return variants
+
+    def _timid_variant(self) -> Attempt:
+        dead_ends = DeadEnds(self.dynamics, self.unfair)
+        dead_ends.inherit(self.dead_ends)
+        self._timid = timid = Attempt(dead_ends, self.unfair, self._pause)
+        timid.pathfinder.patience = PATIENCE // 4
+        timid.pathfinder.paths.update(self.leader.pathfinder.paths)
+        return timid
 
     def _smallest(self, best: Attempt, attempts: list[Attempt]) -> Controller:
         """Spend a little more on a quick or bloated plan, in case another attempt does better."""

@@ -135,7 +135,7 @@ class Request:
 
         self.budget.phase = "searching for a cheaper plan"
         opening_cost = 1 if self.model.uncertain and not model.has_metric else 0
-        controller = cheapest(portfolio.dead_ends, portfolio.unfair, plan.cost + opening_cost)
+        controller = cheapest(portfolio.dead_ends, plan.cost + opening_cost)
         plan.stats = self.budget.stats()
         return plan if controller is None else self.write(controller)
 

@@ -13,15 +13,19 @@ import regardless as rg
 from regardless.andor.search import WON
 from regardless.core.budget import Budget
 from regardless.fond.attempt import Attempt
+from regardless.fond.bounded import BoundedSearch
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.endgame import is_hopeless
 from regardless.fond.extraction import extract
 from regardless.fond.flaws import projections
+from regardless.fond.landmarks import Landmarks
+from regardless.fond.optimal import may_be_free
 from regardless.fond.portfolio import Portfolio
 from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 from regardless.pddl_solver import open_space
 from regardless.verify.controller import Controller
 from regardless.verify.instance import Instance
+from regardless.verify.pddl import verify_plan
 from regardless.verify.proof import Proof
 
 COUNT = int(os.environ.get("RANDOM_TASKS", 400))
@@ -90,6 +94,21 @@ def check_request(problem, oracle, guarantee, unfair):
     assert not (solvable and is_refuted(space))
 
 
+def check_bounded_search(problem, oracle, least):
+    """Alone, since on small tasks the blind search would always finish first."""
+    space = open_space(problem, (), Budget(), "strong")
+    if any(may_be_free(action.effect) for action in space.dynamics.task.actions):
+        return
+    dead_ends = DeadEnds(space.dynamics, space.unfair_schemas)
+    search = BoundedSearch(dead_ends, Landmarks(dead_ends.relaxation), least + 7.0)
+    assert search.advance(1 << 60) == WON
+    plan = extract(search.plan())
+    plan.guarantee = "strong"
+    verify_plan(problem.model, plan, Budget())
+    assert plan.cost == pytest.approx(least)
+    assert oracle.accepts(plan)
+
+
 def check_task(seed):
     task = random_task(seed)
     problem, oracle = rg.parse_pddl(task.domain, task.problem), Oracle(task)
@@ -101,6 +120,7 @@ def check_task(seed):
         least = oracle.least_cost() if task.has_metric else oracle.least_worst_case()
         assert plan.cost == pytest.approx(least)
         assert oracle.worst_run(plan)[1 if task.has_metric else 0] == pytest.approx(least)
+        check_bounded_search(problem, oracle, least)
 
 
 def test_cubes_that_are_worked_out_anew_may_not_fit_and_are_then_left_as_they_were():

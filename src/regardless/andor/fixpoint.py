@@ -22,6 +22,7 @@ from regardless.core.policy import Policy
 from regardless.core.stack import Stack
 
 NO_HOPE: Final = -1.0
+EDGE_WORK: Final = 20
 
 
 @final
@@ -84,7 +85,7 @@ class Fixpoint:
                 if self.settled[i64(graph.owner[choice])] == 0:
                     self._offer(choice, edge)
                 edge = i64(graph.next_in[edge])
-                work += 2
+                work += EDGE_WORK
             graph.space.budget.spend(work)
 
     def _through(self, edge: i64) -> float:

@@ -33,6 +33,8 @@ class Controller:
         self.root = Link(None, vec[i64](), self.dynamics.start)
         self.frontier = Frontier(self.root, self.steps)
         self.cases = Cases(self.steps)
+        # For a strong plan: whether a state takes its cheapest step, and not its shallowest.
+        self.ranks_by_cost = False
         self._growing = Heap()
         self._orphans: list[Link] = []
         self._is_finished = False
@@ -42,21 +44,26 @@ class Controller:
         """Add a step. Its outcome `planned` has a match; if the action is unfair, all do."""
         dynamics = self.dynamics
         links: list[Link] = []
+        costs: list[float] = []
         dynamics.first_outcome(dynamics.state(state), action)
         while True:
             links.append(Link(None, dynamics.outcome(), dynamics.successor()))
+            costs.append(dynamics.cost())
             if not dynamics.next_outcome():
                 break
         depth: i64 = 0
-        for link in links:
+        worst = 0.0
+        for place, link in enumerate(links):
             if is_unfair or link.state == planned:
                 link.target = target = self.steps.match(link.state)
                 assert target is not None
                 link.is_progress = True
                 depth = max(depth, target.depth + 1)
+                worst = max(worst, costs[place] + target.cost)
                 planned = -1
         step = self.steps.create(state, action, depth)
         step.is_unfair = is_unfair
+        step.cost = worst if self.ranks_by_cost else 0.0
         step.links = links.copy()
         for link in links:
             link.source = step

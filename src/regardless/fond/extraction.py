@@ -109,9 +109,9 @@ class Extraction:
             if not is_sure[position]:
                 for literal in dynamics.fired[position].literals:
                     assign(known, literal | 1)
-        for position in range(dynamics.skipped_count):
-            if not when.refutes_any(dynamics.skipped[position].condition):
-                _forget(dynamics.skipped[position], after, known)
+        for skipped in dynamics.skipped():
+            if not when.refutes_any(skipped.condition):
+                _forget(skipped, after, known)
         assert link.target is not None
         for index in range(len(link.tested)):
             known[index] |= link.tested[index]

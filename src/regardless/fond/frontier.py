@@ -34,7 +34,7 @@ class Frontier:
     def reachable(self) -> list[Step]:
         """In order of progress."""
         self._survey()
-        return sorted([step for step in self.steps.all if self._is_reached(step)], key=_depth)
+        return sorted([step for step in self.steps.all if self._is_reached(step)], key=_progress)
 
     def note_cut(self, link: Link) -> None:
         self._cuts += 1
@@ -80,5 +80,5 @@ class Frontier:
                     waiting.append(link.target)
 
 
-def _depth(step: Step) -> int:
-    return step.depth
+def _progress(step: Step) -> tuple[float, int]:
+    return step.cost, step.depth

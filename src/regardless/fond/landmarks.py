@@ -2,7 +2,8 @@
 
 It runs on the pessimistic relaxation, where nature's picks are fixed, and no strong plan can cost
 less than the best answer to those. Each round finds a set of actions of which any plan needs one,
-counts the cheapest, and takes that much off them all.
+counts the cheapest, and takes that much off them all. After an action and the pick that is fixed
+for it, the sets without that action still hold (Pommerening and Helmert 2013).
 """
 
 from math import inf
@@ -18,28 +19,51 @@ from regardless.ground.task import Effect
 
 
 @final
+class Landmark:
+    """Any plan has one of these actions, and `worth` of its cost is counted here."""
+
+    def __init__(self, actions: set[int], worth: float) -> None:
+        self.actions = actions
+        self.worth = worth
+
+
+@final
 class Landmarks:
     def __init__(self, relaxation: Relaxation) -> None:
         self.relaxation = relaxation
         self.graph = relaxation.graph
         self.dynamics = relaxation.dynamics
         self._prices = vec[float]([_least_cost(each.effect) for each in self.dynamics.task.actions])
+        self._left = self._prices
         self._costs = vec[float]()
         # For each operator that applies, the need that is reached last; -1 if it has none.
         self._last_needs = vec[i64]()
         self._applies = vec[bool]()
         self._heap = Heap()
 
-    def bound(self, state: vec[i64], rounds: i64) -> float:
-        """Infinite for a dead state. Fewer rounds are quicker, and give less."""
+    def share(self, action: i64) -> float:
+        """What the landmarks of the last call that have this action are worth together."""
+        return self._prices[action] - self._left[action]
+
+    def extend(self, state: vec[i64], landmarks: list[Landmark], rounds: i64) -> float:
+        """Add to the landmarks known for a state, and return the bound: infinite if it is dead.
+
+        Fewer rounds are quicker, and give less.
+        """
         prices = self._prices[:]
         while len(prices) < len(self.graph.needs):
             prices = append(prices, 0.0)
+        self._left = prices
+        total = 0.0
+        for landmark in landmarks:
+            self.dynamics.budget.spend(30 + 20 * len(landmark.actions))
+            total += landmark.worth
+            for action in landmark.actions:
+                prices[action] = max(0.0, prices[action] - landmark.worth)
         given = self.relaxation.given(state)
         for goal in self.dynamics.task.goal:
             if holds(state, goal) and not self.graph.is_needed[goal]:
                 given = append(given, goal)
-        total = 0.0
         while True:
             self._explore(given, prices)
             hardest: i64 = -1
@@ -53,6 +77,7 @@ class Landmarks:
             cut = self._cut(hardest, prices)
             least = min([prices[operator] for operator in cut])
             total += least
+            landmarks.append(Landmark(cut, least))
             for operator in cut:
                 prices[operator] -= least
 

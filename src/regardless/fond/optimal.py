@@ -1,7 +1,8 @@
 """Strong plans with the least worst-case cost.
 
-AO* with a lower bound explores few states, and pays dearly for each. The same search without one
-explores all that are near, cheaply. They take turns.
+A search with a lower bound explores few states, and pays dearly for each. A blind one explores all
+that are near, cheaply. They take turns. The first is depth-first, unless an outcome may be free:
+then it is AO*, which such loops do not trouble.
 """
 
 from typing import Final, final
@@ -9,11 +10,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.andor.search import UNDECIDED, WON, Search
+from regardless.fond.bounded import BoundedSearch
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.following import follow
 from regardless.fond.landmarks import Landmarks
 from regardless.fond.spaces import PrunedSpace
+from regardless.ground.task import Effect
 
 TURN: Final = 2_000_000
 ALL_ROUNDS: Final = 1 << 40
@@ -22,33 +25,46 @@ WORK_PER_STATE: Final = 2_000_000
 
 @final
 class BoundedSpace(PrunedSpace):
-    def __init__(self, dead_ends: DeadEnds, unfair: list[bool], landmarks: Landmarks) -> None:
-        super().__init__(dead_ends, unfair)
+    def __init__(self, dead_ends: DeadEnds, landmarks: Landmarks) -> None:
+        super().__init__(dead_ends, dead_ends.unfair)
         self.landmarks = landmarks
 
     def estimate(self, state: i64) -> float:
         rounds = WORK_PER_STATE // self.landmarks.graph.size()
-        return self.landmarks.bound(self.dynamics.state(state), rounds)
+        return self.landmarks.extend(self.dynamics.state(state), [], rounds)
 
 
-def cheapest(dead_ends: DeadEnds, unfair: list[bool], known_cost: float) -> Controller | None:
+def cheapest(dead_ends: DeadEnds, known_cost: float) -> Controller | None:
     """A strong plan of least cost, or None if the one known to cost `known_cost` is such a plan."""
     dynamics = dead_ends.dynamics
+    budget = dynamics.budget
     landmarks = Landmarks(dead_ends.relaxation)
-    if landmarks.bound(dynamics.state(dynamics.start), ALL_ROUNDS) >= known_cost:
+    if landmarks.extend(dynamics.state(dynamics.start), [], ALL_ROUNDS) >= known_cost:
         return None
-    searches = [
-        Search(PrunedSpace(dead_ends, unfair), False, True, False),
-        Search(BoundedSpace(dead_ends, unfair, landmarks), False, True, True),
+    searches: list[Search | BoundedSearch] = [
+        Search(PrunedSpace(dead_ends, dead_ends.unfair), False, True, False)
     ]
+    if any(may_be_free(action.effect) for action in dynamics.task.actions):
+        searches.append(Search(BoundedSpace(dead_ends, landmarks), False, True, True))
+    else:
+        searches.append(BoundedSearch(dead_ends, landmarks, known_cost))
     spent: list[int] = [0, 0]
     while True:
         turn = spent.index(min(spent))
-        began = dynamics.budget.work
-        verdict = searches[turn].advance(TURN)
-        spent[turn] += dynamics.budget.work - began
+        search, began = searches[turn], budget.work
+        verdict = search.advance(TURN)
+        spent[turn] += budget.work - began
         if verdict != UNDECIDED:
             if dead_ends.refusal is not None:
                 raise dead_ends.refusal
             assert verdict == WON
-            return follow(searches[turn].policy(), dead_ends, unfair, True)
+            if isinstance(search, BoundedSearch):
+                return search.plan()
+            return follow(search.policy(), dead_ends, dead_ends.unfair, True)
+
+
+def may_be_free(effect: Effect) -> bool:
+    if effect.cost > 0.0 and len(effect.condition) == 0:
+        return False
+    parts = [may_be_free(part) for part in effect.parts]
+    return len(effect.condition) > 0 or (any(parts) if effect.is_choice else all(parts))

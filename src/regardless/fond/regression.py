@@ -136,13 +136,11 @@ class Regression:
                 if len(condition) and not (may_idle and self._is_optional(source)):
                     self.include_all(cube, condition)
                 source = dynamics.enclosing[source]
-        for position in range(dynamics.skipped_count):
-            effect = dynamics.skipped[position]
+        skipped = dynamics.skipped()
+        for effect in skipped:
             if self._threatens(effect):
                 self.include(cube, self._flaw(cube, effect.condition))
-        dynamics.budget.spend(
-            20 + 6 * len(literals) + 10 * (dynamics.skipped_count + dynamics.fired_count)
-        )
+        dynamics.budget.spend(20 + 6 * len(literals) + 10 * (len(skipped) + dynamics.fired_count))
         return variants
 
     def is_forced(self, literal: i64) -> bool:

@@ -50,6 +50,12 @@ class Relaxation:
 
         Caution goes a long way round the actions that have been seen to lead to dead ends.
         """
+        return self._explore(state, goals, is_cautious, False)
+
+    def explore_all(self, state: vec[i64]) -> None:
+        self._explore(state, vec[i64](), False, True)
+
+    def _explore(self, state: vec[i64], goals: vec[i64], is_cautious: bool, is_whole: bool) -> bool:
         self._admit_new()
         self._is_cautious = is_cautious
         self.costs = costs = vec[i64]([UNREACHED] * len(self._marks))
@@ -72,7 +78,7 @@ class Relaxation:
             cost = queue.cost if fact >= 0 else i64(HIGHEST_COST)
             while settled < len(goals) and costs[goals[settled]] <= cost + 1:
                 settled += 1
-            if fact < 0 or settled == len(goals):
+            if fact < 0 or (settled == len(goals) and not is_whole):
                 break
             if cost == costs[fact]:
                 work += self._spread(fact, cost)

@@ -23,6 +23,8 @@ class Step:
         self.state = state
         self.action = action
         self.depth = depth
+        # Its worst case, where that is kept track of. Steps are ordered by this first.
+        self.cost = 0.0
         self.when = when
         self.links: list[Link] = []
         self.incoming: list[Link] = []
@@ -109,4 +111,6 @@ class Steps:
 
 
 def _is_before(step: Step, other: Step) -> bool:
+    if step.cost != other.cost:
+        return step.cost < other.cost
     return step.depth < other.depth or (step.depth == other.depth and step.number < other.number)

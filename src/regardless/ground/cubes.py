@@ -82,6 +82,17 @@ class CubeIndex:
         self.budget.spend(work)
         return self.count
 
+    def sort_matches(self) -> None:
+        """By insertion, for there should be few."""
+        matches = self.matches
+        for index in range(1, self.count):
+            number = matches[index]
+            place = index
+            while place > 0 and matches[place - 1] > number:
+                matches[place] = matches[place - 1]
+                place -= 1
+            matches[place] = number
+
     def _check(self, number: i64, state: vec[i64]) -> i64:
         cube = self._cubes[number]
         size: i64 = len(cube)

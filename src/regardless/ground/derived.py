@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from regardless.core.budget import Budget
 from regardless.ground.bits import all_hold, bit, has
 from regardless.ground.interner import empty_lists, file_under
+from regardless.ground.sieve import LONG, Sieve
 from regardless.ground.task import Rule, Task
 
 
@@ -36,6 +37,13 @@ class Derived:
                     if stratum.is_recursive and stratum_of[literal >> 1] == level:
                         file_under(self._readers, literal >> 1, len(self.rules))
                 self.rules = append(self.rules, rule)
+        self._sieve: Sieve | None = None
+        if len(self.rules) >= LONG:
+            basics = vec[vec[i64]]([self._basic_part(rule) for rule in self.rules])
+            self._sieve = Sieve(basics, len(task.atoms), budget)
+
+    def _basic_part(self, rule: Rule) -> vec[i64]:
+        return vec[i64]([x for x in rule.body if x >> 1 < self.task.basic_count])
 
     def derive(self, state: vec[i64]) -> None:
         """Overwrite the state's derived atoms with what its basic ones imply."""
@@ -46,8 +54,11 @@ class Derived:
         state[first_word] &= ~(-1 << (basic_count & 63))
         for index in range(first_word + 1, len(state)):
             state[index] = 0
-        self.budget.spend(6 * len(self.rules))
-        for number in range(len(self.rules)):
+        sieve = self._sieve
+        count: i64 = i64(len(self.rules)) if sieve is None else sieve.sift(state)
+        self.budget.spend(4 * count)
+        for place in range(count):
+            number = place if sieve is None else sieve.positions[place]
             if self._try(number, state):
                 self._spread(self.rules[number].head, state)
 

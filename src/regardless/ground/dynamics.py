@@ -20,6 +20,7 @@ from regardless.ground.bits import all_hold, assign, word_count
 from regardless.ground.cubes import CubeIndex
 from regardless.ground.derived import Derived
 from regardless.ground.interner import Interner
+from regardless.ground.sieve import LONG, Sieve
 from regardless.ground.task import Effect, Task
 
 MOST_OUTCOMES: Final = 100_000
@@ -41,12 +42,12 @@ class Dynamics:
         self.scratch = vec[i64]([0] * word_count(len(task.atoms)))
         self._preconditions: CubeIndex | None = None
         # The present outcome: the effects that fire, each with the position in this list of the
-        # one around it, and those whose conditions fail. Items past the counts are stale.
+        # one around it. Items past the counts are stale.
         self.fired = vec[Effect]()
         self.enclosing = vec[i64]()
         self.fired_count: i64 = 0
-        self.skipped = vec[Effect]()
-        self.skipped_count: i64 = 0
+        self._skipped_count: i64 = 0
+        self._sieves: dict[Effect, Sieve] = {}
         self.picks = vec[i64]()
         self.pick_count: i64 = 0
         self._widths = vec[i64]()
@@ -149,6 +150,18 @@ class Dynamics:
             self.picks[position] = picks[position]
         self._walk(len(picks))
 
+    def skipped(self) -> vec[Effect]:
+        """The effects of the present outcome whose own conditions fail."""
+        found = vec[Effect]()
+        for index in range(self.fired_count):
+            effect = self.fired[index]
+            if not effect.is_choice:
+                self.budget.spend(6 * len(effect.parts))
+                for part in effect.parts:
+                    if not all_hold(self._before, part.condition):
+                        found = append(found, part)
+        return found
+
     def cost(self) -> float:
         total = 0.0
         for index in range(self.fired_count):
@@ -168,7 +181,7 @@ class Dynamics:
                         assign(after, literal)
         self.derived.derive(after)
         self.budget.generated += 1
-        self.budget.spend(40 + 3 * len(after) + 10 * self.fired_count + 4 * self.skipped_count)
+        self.budget.spend(40 + 3 * len(after) + 10 * self.fired_count + 4 * self._skipped_count)
         return after
 
     def successor(self) -> i64:
@@ -194,15 +207,19 @@ class Dynamics:
     def _walk(self, fixed: i64) -> None:
         """Keep the first `fixed` picks, and take the first branch after those, or all the WORST."""
         self._fixed = fixed
-        self.fired_count = self.skipped_count = self.pick_count = 0
+        self.fired_count = self._skipped_count = self.pick_count = 0
         self._visit(self.task.actions[self._action].effect, -1)
+
+    def _sieve(self, effect: Effect) -> Sieve:
+        sieve = self._sieves.get(effect)
+        if sieve is None:
+            conditions = vec[vec[i64]]([part.condition for part in effect.parts])
+            self._sieves[effect] = sieve = Sieve(conditions, len(self.task.atoms), self.budget)
+        return sieve
 
     def _visit(self, effect: Effect, enclosing: i64) -> None:
         if not all_hold(self._before, effect.condition):
-            if self.skipped_count == len(self.skipped):
-                self.skipped = append(self.skipped, effect)
-            self.skipped[self.skipped_count] = effect
-            self.skipped_count += 1
+            self._skipped_count += 1
             return
         position = self.fired_count
         if position == len(self.fired):
@@ -212,8 +229,13 @@ class Dynamics:
         self.enclosing[position] = enclosing
         self.fired_count += 1
         if not effect.is_choice:
-            for part in effect.parts:
-                self._visit(part, position)
+            if len(effect.parts) < LONG:
+                for part in effect.parts:
+                    self._visit(part, position)
+            else:
+                sieve = self._sieve(effect)
+                for place in range(sieve.sift(self._before)):
+                    self._visit(effect.parts[sieve.positions[place]], position)
             return
         choice = self.pick_count
         if choice == len(self.picks):

@@ -19,7 +19,8 @@ from regardless.ground.bits import contains
 class Effect:
     """If `condition` held before the action: set `literals`, pay `cost`, and go on to `parts`.
 
-    Nature picks one of the parts if `is_choice`; otherwise all apply. Adds win over deletes.
+    Nature picks one of the parts if `is_choice`, and those have no condition of their own.
+    Otherwise all apply. Adds win over deletes.
     A large effect that many actions have in common is stored once, and has a number in `shared`.
     """
 

@@ -49,6 +49,8 @@ class Search:
         self.weight = 1.0 if self.optimal else GREED
         self.graph = Graph(space, cyclic, guided)
         self.verdict: i64 = UNDECIDED
+        # In an optimal search, what every plan is known to cost at least.
+        self.least_cost = 0.0
         self._policy = Policy()
         self._depth = vec[float]()
         self._frontier = Heap()
@@ -137,6 +139,7 @@ class Search:
         hoped = sure
         if graph.open_count > 0:
             hoped = Fixpoint(graph, self.cyclic, self.optimal, self.weight)
+        self.least_cost = hoped.value[start]
         if not hoped.wins(start):
             self.verdict = LOST
         elif sure.wins(start) and sure.value[start] <= hoped.value[start]:

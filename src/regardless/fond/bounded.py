@@ -15,10 +15,13 @@ from regardless.andor.search import UNDECIDED, WON
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.futures import Futures
+from regardless.fond.imitation import step_after
 from regardless.fond.landmarks import Landmark, Landmarks
 from regardless.fond.regression import Regression
+from regardless.fond.steps import STOP, Step
 
 ROUNDING: Final = 1e-9
+MOST_SKIPPED: Final = 4
 
 
 @final
@@ -29,7 +32,6 @@ class Option:
         self.action = action
         self.states = [state]
         self.costs = [cost]
-        self.is_listed = False
         self.least = 0.0
 
 
@@ -44,6 +46,8 @@ class Question:
         self.landmarks: list[Landmark] = []
         self.options: list[Option] = []
         self.least_rejected = inf
+        # A step for a like state, whose action is tried first.
+        self.model: Step | None = None
 
 
 @final
@@ -55,6 +59,7 @@ class BoundedSearch:
         self.controller = Controller(Regression(dynamics))
         self.controller.regression.keeps_costs = self.controller.ranks_by_cost = True
         self.best_cost = self._known_cost = known_cost
+        self.least_cost = 0.0
         self._futures = Futures(dynamics)
         self._lower: dict[int, float] = {}
         self._lower_by_future: dict[int, float] = {}
@@ -98,7 +103,8 @@ class BoundedSearch:
         else:
             self._stride /= 2
         self._work_before = self._work
-        self._ask(start, lower + min(self._stride, gap / 2), [])
+        self._ask(start, lower + min(self._stride, gap / 2), [], None)
+        self.least_cost = self._lower.get(start, 0.0)
         return True
 
     def _upper(self, state: i64) -> float:
@@ -112,7 +118,9 @@ class BoundedSearch:
         if bound > self._lower.get(state, 0.0):
             self._lower[state] = bound
 
-    def _ask(self, state: i64, allowance: float, inherited: list[Landmark]) -> None:
+    def _ask(
+        self, state: i64, allowance: float, inherited: list[Landmark], model: Step | None
+    ) -> None:
         """Stack the question, or answer it at once by raising the state's bound."""
         question = Question(state, allowance, self._futures.of(state))
         self._raise(state, self._lower_by_future.get(question.future, 0.0))
@@ -122,19 +130,42 @@ class BoundedSearch:
             if self._fits(total, allowance):
                 question.landmarks = inherited
                 self._list_options(question, total)
+                self._follow(question, model)
                 self._questions.append(question)
 
     def _list_options(self, question: Question, total: float) -> None:
         dynamics = self.dynamics
         for action in sorted(dynamics.applicable(dynamics.state(question.state)), reverse=True):
+            dynamics.budget.spend(200)
             if self.dead_ends.admits(question.state, action):
                 lead = dynamics.worst_successor(question.state, action)
-                option = Option(action, lead, dynamics.cost())
+                option = Option(action, lead, inf if lead == question.state else dynamics.cost())
                 self._raise(lead, total - self.landmarks.share(action))
-                if lead != question.state:
+                if self._is_open(option, question):
+                    self._list_outcomes(question.state, option)
                     option.least = self._least(option)
                     question.options.append(option)
-        question.options.sort(key=_dearest_first)
+        question.options.sort(key=_most_promising_last)
+
+    def _follow(self, question: Question, model: Step | None) -> None:
+        """Luck may have made a few of the model's steps needless."""
+        for _ in range(MOST_SKIPPED):
+            if model is None or model.action == STOP:
+                return
+            for place, option in enumerate(question.options):
+                if option.action == model.action:
+                    question.options.append(question.options.pop(place))
+                    question.model = model
+                    return
+            model = step_after(model, self.dynamics)
+
+    def _is_open(self, option: Option, question: Question) -> bool:
+        """Whether the option may still fit. If not, it bounds the question's answer."""
+        least = self._least(option)
+        if self._fits(least, question.allowance):
+            return True
+        question.least_rejected = min(question.least_rejected, least)
+        return False
 
     def _least(self, option: Option) -> float:
         least = 0.0
@@ -153,25 +184,29 @@ class BoundedSearch:
                 self._lower_by_future[question.future] = self._lower[question.state]
             return
         option = question.options[-1]
-        least = self._least(option)
-        if not self._fits(least, question.allowance):
-            question.least_rejected = min(question.least_rejected, least)
+        if not self._is_open(option, question):
             question.options.pop()
-        elif not option.is_listed:
-            self._list_outcomes(question.state, option)
-        else:
-            for place, state in enumerate(option.states):
-                allowance = question.allowance - option.costs[place]
-                if not self._fits(self._upper(state), allowance):
-                    kept = [x for x in question.landmarks if option.action not in x.actions]
-                    self._ask(state, allowance, kept if place == 0 else [])
-                    return
-            self.controller.add(question.state, option.action, option.states[0], True)
-            self._questions.pop()
+            return
+        for place, state in enumerate(option.states):
+            allowance = question.allowance - option.costs[place]
+            if not self._fits(self._upper(state), allowance):
+                if place:
+                    self._ask(state, allowance, [], self.controller.steps.match(option.states[0]))
+                else:
+                    self._ask_lead(question, option)
+                return
+        self.controller.add(question.state, option.action, option.states[0], True)
+        self._questions.pop()
+
+    def _ask_lead(self, question: Question, option: Option) -> None:
+        kept = [each for each in question.landmarks if option.action not in each.actions]
+        model = question.model
+        if model is not None:
+            model = step_after(model, self.dynamics) if model.action == option.action else None
+        self._ask(option.states[0], question.allowance - option.costs[0], kept, model)
 
     def _list_outcomes(self, state: i64, option: Option) -> None:
         dynamics = self.dynamics
-        option.is_listed = True
         dearest = {option.states[0]: option.costs[0]}
         dynamics.first_outcome(dynamics.state(state), option.action)
         while True:
@@ -183,5 +218,5 @@ class BoundedSearch:
         option.states, option.costs = list(dearest), list(dearest.values())
 
 
-def _dearest_first(option: Option) -> float:
-    return -option.least
+def _most_promising_last(option: Option) -> tuple[float, int]:
+    return -option.least, -len(option.states)

@@ -24,6 +24,7 @@ class RelaxedGraph:
         self.action_count: i64 = len(task.actions)
         self.users = vec[vec[i32]]([vec[i32]()] * self.literal_count)
         self.needs = vec[vec[i64]](capacity=self.action_count)
+        self.need_counts = vec[i32](capacity=self.action_count)
         self.first_add = vec[i32]([0])
         self.adds = vec[i32]()
         # Whether an operator is part of an action's effect: its first need is then the way in.
@@ -118,6 +119,7 @@ class RelaxedGraph:
     def _close(self, needs: vec[i64], is_effect: bool) -> None:
         operator = len(self.needs)
         self.needs = append(self.needs, needs)
+        self.need_counts = append(self.need_counts, i32(len(needs)))
         self.is_effect = append(self.is_effect, is_effect)
         self.first_add = append(self.first_add, i32(len(self.adds)))
         for fact in needs:
@@ -179,6 +181,7 @@ class RelaxedGraph:
             self._clause_facts[key] = self._any_of(clause)
         fact: i64 = self._clause_facts[key]
         self.needs[action] = append(self.needs[action][:], fact)
+        self.need_counts[action] += 1
         self.is_guarded[action] = True
         self._use(fact, action)
 

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from regardless.fond.moves import Moves, Node
 from regardless.fond.steps import STOP, Step, Steps
+from regardless.ground.dynamics import Dynamics
 
 
 def imitate(root: i64, model: Step, moves: Moves, steps: Steps) -> Node | None:
@@ -23,10 +24,15 @@ def imitate(root: i64, model: Step, moves: Moves, steps: Steps) -> Node | None:
         node = Node(leads[0], node, action)
         if steps.covers(dynamics.state(node.state)):
             return node
-        lead = dynamics.worst_successor(step.state, step.action)
-        targets = [link.target for link in step.links if link.is_progress and link.state == lead]
-        step = targets[0] if targets else None
+        step = step_after(step, dynamics)
     return None
+
+
+def step_after(step: Step, dynamics: Dynamics) -> Step | None:
+    """Where the plan goes on from the outcome that the relaxation settles on."""
+    lead = dynamics.worst_successor(step.state, step.action)
+    targets = [link.target for link in step.links if link.is_progress and link.state == lead]
+    return targets[0] if targets else None
 
 
 def _counterpart(action: i64, state: i64, moves: Moves) -> i64:

@@ -10,7 +10,7 @@ from math import inf
 from typing import final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from regardless.core.heap import Heap
 from regardless.fond.relaxation import Relaxation
@@ -38,7 +38,9 @@ class Landmarks:
         self._costs = vec[float]()
         # For each operator that applies, the need that is reached last; -1 if it has none.
         self._last_needs = vec[i64]()
-        self._applies = vec[bool]()
+        self._lacking = vec[i32]()
+        counts = self.graph.need_counts
+        self._needless = vec[i64]([i64(op) for op in range(len(counts)) if counts[op] == 0])
         self._heap = Heap()
 
     def share(self, action: i64) -> float:
@@ -84,37 +86,40 @@ class Landmarks:
     def _explore(self, given: vec[i64], prices: vec[float]) -> None:
         """The cost of each fact when a set costs what its dearest member does."""
         graph = self.graph
-        self.dynamics.budget.spend(2 * graph.size())
         self._costs = costs = vec[float]([inf] * len(graph.users))
-        self._last_needs = vec[i64]([-1] * len(graph.needs))
-        self._applies = vec[bool]([False] * len(graph.needs))
-        counters = vec[i64]([len(needs) for needs in graph.needs])
+        self._last_needs = last_needs = vec[i64]([-1] * len(graph.needs))
+        self._lacking = lacking = graph.need_counts[:]
         heap = self._heap
         for fact in given:
             costs[fact] = 0.0
             heap.push(0.0, fact)
-        for operator in range(len(counters)):
-            if counters[operator] == 0:
+        for operator in self._needless:
+            if lacking[operator] == 0:
                 self._fire(operator, prices[operator])
+        work: i64 = 200 + len(costs) + len(lacking)
         while heap.size:
             fact = heap.pop()
             cost = heap.key
             if cost == costs[fact]:
-                for user in graph.users[fact]:
+                users = graph.users[fact]
+                work += 25 + 2 * len(users)
+                for user in users:
                     operator = i64(user)
-                    counters[operator] -= 1
-                    if counters[operator] == 0:
-                        self._last_needs[operator] = fact
+                    lacking[operator] -= 1
+                    if lacking[operator] == 0:
+                        last_needs[operator] = fact
                         self._fire(operator, cost + prices[operator])
+                        work += 8
+        self.dynamics.budget.spend(work)
 
     def _fire(self, operator: i64, cost: float) -> None:
         graph = self.graph
-        self._applies[operator] = True
         for index in range(i64(graph.first_add[operator]), i64(graph.first_add[operator + 1])):
             fact = i64(graph.adds[index])
             if cost < self._costs[fact]:
                 self._costs[fact] = cost
-                self._heap.push(cost, fact)
+                if graph.is_needed[fact]:
+                    self._heap.push(cost, fact)
 
     def _cut(self, goal: i64, prices: vec[float]) -> set[int]:
         """The paid operators that lead into the facts from which the goal is free."""
@@ -125,7 +130,7 @@ class Landmarks:
         while waiting:
             for operator in self.graph.achievers(waiting.pop()):
                 need = self._last_needs[operator]
-                if not self._applies[operator]:
+                if self._lacking[operator] != 0:
                     continue
                 if prices[operator] > 0.0:
                     entering.append(operator)

@@ -1,8 +1,8 @@
 """Strong plans with the least worst-case cost.
 
 A search with a lower bound explores few states, and pays dearly for each. A blind one explores all
-that are near, cheaply. They take turns. The first is depth-first, unless an outcome may be free:
-then it is AO*, which such loops do not trouble.
+that are near, cheaply. They take turns, and the one that has proved more gets more. The first is
+depth-first, unless an outcome may be free: then it is AO*, which free loops do not trouble.
 """
 
 from typing import Final, final
@@ -21,6 +21,7 @@ from regardless.ground.task import Effect
 TURN: Final = 2_000_000
 ALL_ROUNDS: Final = 1 << 40
 WORK_PER_STATE: Final = 2_000_000
+MOST_BIAS: Final = 10.0
 
 
 @final
@@ -48,12 +49,13 @@ def cheapest(dead_ends: DeadEnds, known_cost: float) -> Controller | None:
         searches.append(Search(BoundedSpace(dead_ends, landmarks), False, True, True))
     else:
         searches.append(BoundedSearch(dead_ends, landmarks, known_cost))
-    spent: list[int] = [0, 0]
+    spent = [0.0, 0.0]
     while True:
         turn = spent.index(min(spent))
         search, began = searches[turn], budget.work
         verdict = search.advance(TURN)
-        spent[turn] += budget.work - began
+        lead = (searches[1 - turn].least_cost + 1e-9) / (search.least_cost + 1e-9)
+        spent[turn] += float(budget.work - began) * min(MOST_BIAS, max(1.0, lead * lead))
         if verdict != UNDECIDED:
             if dead_ends.refusal is not None:
                 raise dead_ends.refusal

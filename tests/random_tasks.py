@@ -208,3 +208,46 @@ def _journey(rng):
     for action in actions if has_metric else ():
         action.effect = ("and", action.effect, ("cost", rng.randint(0, 6)))
     return Task({"object": places}, predicates, actions, frozenset(initial), goal, [], has_metric)
+
+
+def random_shifting_task(seed):
+    """Nature may shift a mode that most actions name, so choices are wide and lists are long."""
+    rng = Random(seed)
+    modes = [f"m{n}" for n in range(rng.choice([4, 5, 7, 11]))]
+    places = [f"l{n}" for n in range(3)]
+    shifts = [
+        ("when", ("link", "?m", new), ("and", ("not", ("mode", "?m")), ("mode", new)))
+        for new in modes
+    ]
+    shift = ("oneof", *shifts, *[("and",)] * (rng.random() < 0.7))
+    gone = rng.sample(modes, rng.randint(1, len(modes) // 2))
+    cuts = [("not", ("link", a, b)) for a in modes for b in modes if a in gone or b in gone]
+    mode, here, there = ("?m", "setting"), ("?a", "place"), ("?b", "place")
+    local = (("mode", "?m"), ("at", "?a"))
+    actions = [
+        Action(
+            "go",
+            (mode, here, there),
+            ("and", *local, ("road", "?m", "?a", "?b")),
+            ("and", ("not", ("at", "?a")), ("at", "?b"), shift),
+        ),
+        Action(
+            "collect",
+            (mode, here),
+            ("and", *local, ("parcel", "?a"), ("fine", "?m", "?a")),
+            ("and", ("not", ("parcel", "?a")), *[shift] * rng.randint(0, 1)),
+        ),
+        Action("cut", (mode, here), ("and", *local, ("switch", "?a")), ("and", *cuts)),
+    ]
+    density = rng.choice([0.3, 0.9])
+    initial = {("link", a, b) for a in modes for b in modes if rng.random() < density}
+    roads = [(m, a, b) for m in modes for a in places for b in places if a != b]
+    initial |= {("road", *road) for road in roads if rng.random() < 0.8}
+    initial |= {("fine", m, a) for m in modes for a in places if rng.random() < 0.93}
+    parcels = [("parcel", place) for place in rng.sample(places, 2)]
+    initial |= {("mode", modes[0]), ("at", places[0]), ("switch", rng.choice(places)), *parcels}
+    goal = ("and", ("at", places[-1]), *(("not", parcel) for parcel in parcels))
+    types = {"object": modes + places, "setting": modes, "place": places}
+    predicates = dict.fromkeys(["mode", "at", "parcel", "switch"], 1)
+    predicates |= {"link": 2, "fine": 2, "road": 3}
+    return Task(types, predicates, actions, frozenset(initial), goal, [], False)

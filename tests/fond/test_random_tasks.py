@@ -7,7 +7,7 @@ import pytest
 from librt.vecs import vec
 from mypy_extensions import i64
 from oracle import Oracle
-from random_tasks import random_task, random_unfair
+from random_tasks import random_shifting_task, random_task, random_unfair
 
 import regardless as rg
 from regardless.andor.search import WON
@@ -109,8 +109,8 @@ def check_bounded_search(problem, oracle, least):
     assert oracle.accepts(plan)
 
 
-def check_task(seed):
-    task = random_task(seed)
+def check_task(seed, make=random_task):
+    task = make(seed)
     problem, oracle = rg.parse_pddl(task.domain, task.problem), Oracle(task)
     check_request(problem, oracle, "strong-cyclic", ())
     check_request(problem, oracle, "strong", ())
@@ -125,6 +125,11 @@ def check_task(seed):
 
 def test_cubes_that_are_worked_out_anew_may_not_fit_and_are_then_left_as_they_were():
     check_task(83922)
+
+
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + COUNT // 20))
+def test_every_strategy_agrees_with_brute_force_where_choices_are_wide(seed):
+    check_task(seed, random_shifting_task)
 
 
 @pytest.mark.parametrize("first", range(FIRST, FIRST + COUNT, BATCH))

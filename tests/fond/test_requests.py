@@ -1,8 +1,15 @@
 """What `solve` does with each kind of request on a fully observable task."""
 
+from itertools import pairwise
+
 import pytest
 
 import regardless as rg
+from regardless.andor.search import WON
+from regardless.core.budget import Budget
+from regardless.fond.extraction import extract
+from regardless.fond.portfolio import Portfolio
+from regardless.pddl_solver import open_space
 
 DOORS = """(define (domain doors) (:predicates (behind ?d) (opened))
   (:action open :parameters (?d) :precondition (behind ?d) :effect (opened)))"""
@@ -74,3 +81,69 @@ def test_choices_that_do_not_matter_are_never_multiplied_out():
     assert rg.solve(task(domain, "", "(done)", objects)).worst_case == 1
     with pytest.raises(rg.BadProblem, match=r"toss.* more outcomes .* 100,000"):
         rg.solve(task(domain, "", "(forall (?x) (up ?x))", objects))
+
+
+def test_a_step_does_not_ask_for_the_condition_of_an_effect_that_nature_may_skip():
+    domain = """(define (domain gust) (:predicates (out) (loose) (hatless) (home))
+      (:action pin :precondition (out) :effect (not (loose)))
+      (:action leave :precondition (not (out))
+        :effect (and (out) (oneof (and) (when (loose) (hatless)))))
+      (:action stroll :precondition (and (out) (not (hatless))) :effect (home))
+      (:action chase :precondition (and (out) (hatless)) :effect (home)))"""
+    plan = rg.solve(task(domain, "(loose)", "(home)"), "strong")
+    assert plan.steps[-1].action == "(leave)"
+    assert not any("loose" in literal for literal in plan.steps[-1].when)
+
+
+def test_a_retry_still_needs_the_condition_of_the_effect_that_it_waits_for():
+    domain = """(define (domain lamp) (:predicates (plugged) (lit))
+      (:action plug :effect (plugged))
+      (:action flick :effect (oneof (and) (when (plugged) (lit)))))"""
+    plan = rg.solve(task(domain, "", "(lit)"))
+    assert (plan.steps[0].action, plan.steps[0].when) == ("(flick)", ("(plugged)",))
+
+
+def test_a_mishap_that_is_dead_for_no_short_reason_is_avoided_without_a_proof():
+    """The leap may end in a pit, whose way out needs a hole for each of too many pigeons."""
+    pigeons, holes = [f"p{n}" for n in range(13)], [f"h{n}" for n in range(12)]
+    housed = " ".join(f"(housed {name})" for name in pigeons)
+    domain = f"""(define (domain pit) (:constants end {" ".join(pigeons)})
+      (:predicates (at ?x) (road ?x ?y) (edge ?x) (pit) (out) (free ?h) (loose ?p) (housed ?p)
+                   (in ?p ?h))
+      (:action leap :parameters (?x) :precondition (and (at ?x) (edge ?x))
+        :effect (and (not (at ?x)) (oneof (out) (pit))))
+      (:action walk :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
+        :effect (and (not (at ?x)) (at ?y)))
+      (:action arrive :precondition (at end) :effect (out))
+      (:action put :parameters (?p ?h) :precondition (and (pit) (loose ?p) (free ?h))
+        :effect (and (housed ?p) (in ?p ?h) (not (loose ?p)) (not (free ?h))))
+      (:action take :parameters (?p ?h) :precondition (in ?p ?h)
+        :effect (and (not (housed ?p)) (not (in ?p ?h)) (loose ?p) (free ?h)))
+      (:action climb :precondition (and {housed}) :effect (out)))"""
+    way = [f"w{n}" for n in range(40)]
+    init = ["(at w0) (edge w0)", *(f"(road {a} {b})" for a, b in pairwise([*way, "end"]))]
+    init += [f"(loose {name})" for name in pigeons] + [f"(free {name})" for name in holes]
+    problem = task(domain, " ".join(init), "(out)", " ".join(way + holes))
+    assert rg.solve(problem, limits=rg.Limits(states=5_000_000)).worst_case == 41
+    space = open_space(problem, (), Budget())
+    portfolio = Portfolio(space.dynamics, space.unfair_schemas)
+    attempt = portfolio.timid_variant()
+    assert attempt.planner.advance(1 << 60) == WON
+    assert len(extract(attempt.controller).steps) == 41
+    assert attempt.dead_ends.dead and not portfolio.dead_ends.dead
+
+
+def test_optimal_search_does_not_tell_apart_what_is_left_behind():
+    """Each stage has two ways, each with a spare, so the runs never meet again."""
+    domain = """(define (domain trail) (:predicates (at ?x) (road ?x ?y) (spare ?x) (sound))
+      (:action drive :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y) (sound))
+        :effect (and (not (at ?x)) (at ?y) (oneof (and) (not (sound)))))
+      (:action mend :parameters (?x) :precondition (and (at ?x) (spare ?x))
+        :effect (and (sound) (not (spare ?x)))))"""
+    stages = [["start"], *([f"a{n}", f"b{n}"] for n in range(40)), ["end"]]
+    places = [place for stage in stages for place in stage]
+    init = [f"(road {a} {b})" for one, two in pairwise(stages) for a in one for b in two]
+    init += ["(at start) (sound)", *(f"(spare {place})" for place in places[1:])]
+    problem = task(domain, " ".join(init), "(at end)", " ".join(places))
+    plan = rg.solve(problem, "strong", optimal=True, limits=rg.Limits(states=2_000_000))
+    assert plan.worst_case == 81

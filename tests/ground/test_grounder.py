@@ -2,7 +2,9 @@ import pytest
 
 import regardless as rg
 from regardless.core.budget import Budget
+from regardless.ground.dynamics import Dynamics
 from regardless.ground.grounder import ground
+from regardless.spaces.task import TaskSpace
 
 
 def grounded(predicates, actions, objects, init, goal, budget=None):
@@ -93,3 +95,34 @@ def test_an_absurd_action_is_refused_before_it_is_built(guard):
         grounded(
             "(q ?x) (done)", f"{action} :effect {effect})", " ".join(names(40)), facts, "(done)"
         )
+
+
+def test_atoms_that_large_shared_effects_only_ever_delete_together_are_twins():
+    objects = names(60)
+    actions = """(:action close :parameters (?by) :precondition (at ?by)
+                   :effect (and (forall (?x) (not (open ?x))) (not (at ?by))))"""
+    init = " ".join(f"(open {name}) (at {name})" for name in objects)
+    goal = "(forall (?x) (and (not (open ?x)) (not (at ?x))))"
+    task = grounded("(open ?x) (at ?x)", actions, " ".join(objects), init, goal)
+    assert task.shared_count == 1
+    assert sum(name.startswith("(open") for name in atom_names(task)) == 1
+
+
+@pytest.mark.parametrize("tokens", [2, 30])
+def test_long_lists_of_effects_and_rules_mean_the_same_once_they_are_indexed(tokens):
+    """Tokens go round a ring of 50, and the goal is to have one on a mark that goes backward."""
+    ring = names(50)
+    turn = """(:action turn :effect (forall (?x ?y) (and
+                (when (and (next ?x ?y) (on ?x)) (and (not (on ?x)) (on ?y)))
+                (when (and (next ?x ?y) (mark ?y)) (and (not (mark ?y)) (mark ?x))))))"""
+    init = [f"(next {name} {ring[(place + 1) % 50]})" for place, name in enumerate(ring)]
+    init += ["(mark o40)", *(f"(on {name})" for name in ring[:tokens])]
+    goal = "(exists (?x) (and (on ?x) (mark ?x)))"
+    task = grounded("(on ?x) (mark ?x) (next ?x ?y)", turn, " ".join(ring), " ".join(init), goal)
+    space = TaskSpace(Dynamics(task, Budget()), [False])
+    state = space.start
+    for time in range(300):
+        on, mark = [ring[(n + time) % 50] for n in range(tokens)], ring[(40 - time) % 50]
+        assert space.state_value(state) == {f"(mark {mark})", *(f"(on {x})" for x in on)}
+        assert space.is_goal(state) == (mark in on)
+        [state] = space.dynamics.successors(state, 0)

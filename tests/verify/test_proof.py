@@ -204,3 +204,26 @@ def test_a_branch_may_rely_on_an_earlier_test_having_failed():
     prove(problem, plan(*steps, ("(wait)", [], then)))
     with pytest.raises(Unproved, match="branch 20"):
         prove(problem, plan(*steps, ("(wait)", [], then[:20] + then[21:])))
+
+
+def test_actions_share_an_effect_only_if_all_that_it_reads_agrees():
+    actions = """(:action try :parameters (?x ?unread) :effect (when (u ?x) (g)))
+                 (:action use :parameters (?x) :effect (u ?x))"""
+    instance = Instance(task(actions, "(u o0)", "(g)", 2).model, Budget())
+    first, same, other = (instance.action(f"(try {x})") for x in ("o0 o0", "o0 o1", "o1 o0"))
+    assert first.effect is same.effect and first.effect is not other.effect
+
+
+@pytest.mark.parametrize("forgotten", [None, 0, 7, 18])
+def test_a_long_fork_needs_a_branch_for_each_pick(forgotten):
+    picks = " ".join(f"(u o{n})" for n in range(20))
+    actions = f"""(:action roll :effect (oneof {picks}))
+                  (:action finish :parameters (?x) :precondition (u ?x) :effect (g))"""
+    finishes = [(f"(finish o{n})", [f"(u o{n})"], STOP) for n in range(20)]
+    fork = [([f"(u o{n})"], n) for n in range(19) if n != forgotten] + [([], 19)]
+    problem, steps = task(actions, "", "(g)", 20), plan(*finishes, ("(roll)", [], fork))
+    if forgotten is None:
+        assert prove(problem, steps).branches[-1] == list(range(20))
+    else:
+        with pytest.raises(Unproved, match="branch 18"):
+            prove(problem, steps)

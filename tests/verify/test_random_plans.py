@@ -7,8 +7,9 @@ from random import Random
 import pytest
 from oracle import Oracle
 from random_plans import copy, loosened, oracle_plan, spoilt
-from random_tasks import random_task, random_unfair
+from random_tasks import random_shifting_task, random_task, random_unfair
 
+import regardless as rg
 from regardless.core.budget import Budget
 from regardless.errors import InvalidPlan
 from regardless.pddl_problem import parse_pddl
@@ -69,6 +70,20 @@ def test_a_plan_is_accepted_exactly_if_brute_force_accepts_it(plans):
                 assert checked.worst_case >= length and checked.cost >= cost, seed
             verdicts.append(True)
     assert 0.25 < sum(verdicts) / len(verdicts) < 0.75
+
+
+def test_a_spoilt_plan_with_long_forks_is_proved_only_if_brute_force_accepts_it():
+    verdicts = []
+    for seed in SEEDS[: len(SEEDS) // 4]:
+        task, rng = random_shifting_task(seed), Random(seed)
+        problem, oracle = parse_pddl(task.domain, task.problem), Oracle(task)
+        if len(task.types["setting"]) > 8 and oracle.solvable("strong-cyclic", ()):
+            plan = rg.solve(problem)
+            variants = [plan, *(loosened(plan, rng) for _ in range(10))]
+            for variant in variants + [spoilt(plan, oracle, rng) for _ in range(10)]:
+                verdicts.append(is_proved(problem.model, variant))
+                assert not verdicts[-1] or oracle.accepts(variant), seed
+    assert True in verdicts and False in verdicts
 
 
 def test_bounds_are_exact_for_a_plan_with_a_step_for_each_state(plans):

@@ -104,7 +104,7 @@ class Portfolio:
             if not self._has_variants and self.leader.is_bloated():
                 attempts += self._variants()
             if self._timid is None and self.leader.is_stalled():
-                attempts.append(self._timid_variant())
+                attempts.append(self.timid_variant())
 
     def _has_had_its_share(self, variant: Attempt) -> bool:
         """A variant that helps mostly does so at once. Later it is a minor strategy."""
@@ -139,7 +139,8 @@ class Portfolio:
             variants.append(Attempt(DeadEnds(self.dynamics, distrust), distrust, self._pause))
         return variants
 
-    def _timid_variant(self) -> Attempt:
+    def timid_variant(self) -> Attempt:
+        """What it presumes stays in its own copy of the dead ends."""
         dead_ends = DeadEnds(self.dynamics, self.unfair)
         dead_ends.inherit(self.dead_ends)
         self._timid = timid = Attempt(dead_ends, self.unfair, self._pause)

@@ -10,7 +10,7 @@ from oracle import Oracle
 from random_tasks import random_shifting_task, random_task, random_unfair
 
 import regardless as rg
-from regardless.andor.search import WON
+from regardless.andor.search import WON, Search
 from regardless.core.budget import Budget
 from regardless.fond.attempt import Attempt
 from regardless.fond.bounded import BoundedSearch
@@ -21,6 +21,8 @@ from regardless.fond.flaws import projections
 from regardless.fond.landmarks import Landmarks
 from regardless.fond.optimal import may_be_free
 from regardless.fond.portfolio import Portfolio
+from regardless.fond.spaces import FoldedSpace
+from regardless.fond.symmetry import Symmetry
 from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 from regardless.pddl_solver import open_space
 from regardless.verify.controller import Controller
@@ -72,8 +74,11 @@ def is_refuted(space):
         for projection in projections(dead_ends, vec[i64]([goal]), start)
         if not projection.is_too_large()
     ]
-    return is_hopeless(dead_ends, flags) or any(
-        Portfolio(Dynamics(part, Budget()), flags).solve() is None for part in parts
+    folded = Search(FoldedSpace(Symmetry(dynamics, flags)), False in flags, False, False)
+    return (
+        folded.run() is None
+        or is_hopeless(dead_ends, flags)
+        or any(Portfolio(Dynamics(part, Budget()), flags).solve() is None for part in parts)
     )
 
 

@@ -60,7 +60,7 @@ class BoundedSearch:
         self.controller.regression.keeps_costs = self.controller.ranks_by_cost = True
         self.best_cost = self._known_cost = known_cost
         self.least_cost = 0.0
-        self._futures = Futures(dynamics)
+        self._futures = Futures(dynamics, dead_ends.unfair)
         self._lower: dict[int, float] = {}
         self._lower_by_future: dict[int, float] = {}
         self._questions: list[Question] = []
@@ -132,6 +132,8 @@ class BoundedSearch:
                 self._list_options(question, total)
                 self._follow(question, model)
                 self._questions.append(question)
+            else:
+                self._lower_by_future[question.future] = total
 
     def _list_options(self, question: Question, total: float) -> None:
         dynamics = self.dynamics
@@ -180,8 +182,7 @@ class BoundedSearch:
         if not question.options:
             self._questions.pop()
             self._raise(question.state, question.least_rejected)
-            if question.future >= 0:
-                self._lower_by_future[question.future] = self._lower[question.state]
+            self._lower_by_future[question.future] = self._lower[question.state]
             return
         option = question.options[-1]
         if not self._is_open(option, question):

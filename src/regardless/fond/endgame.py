@@ -1,6 +1,6 @@
 """Two quick proofs that the goal is out of reach, which look only at the goal and the last step."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -11,6 +11,11 @@ from regardless.ground.dynamics import Dynamics
 from regardless.ground.reachable import all_marked
 from regardless.ground.setters import Setters
 from regardless.ground.task import Effect
+
+MOST_TRIED: Final = 8
+UNDONE: Final = 0
+LEFT_ALONE: Final = 1
+MAY_BE_SET: Final = 2
 
 
 def is_hopeless(dead_ends: DeadEnds, unfair: list[bool]) -> bool:
@@ -82,7 +87,7 @@ def _has_no_last_step(dynamics: Dynamics, setters: Setters, unfair: list[bool]) 
                 dynamics.budget.spend(30)
                 action = task.actions[number]
                 undoing = Undoing(action.effect, remaining, unfair[action.schema])
-                if undoing.may_spare(action.effect, literal):
+                if undoing.may_spare(action.effect, literal) and not undoing.can_deny():
                     remaining.remove(literal)
                     break
     return not all_hold(dynamics.state(dynamics.start), vec[i64](remaining))
@@ -106,9 +111,34 @@ class Undoing:
                 return True
         return False
 
+    def can_deny(self) -> bool:
+        """Whether nature can leave some goal false, both if it was true and if it was not."""
+        if not self.is_unfair:
+            return False
+        at_risk = [x ^ 1 for x in self.whole.all_literals(vec[i64]()) if x ^ 1 in self.goals]
+        for goal in at_risk[:MOST_TRIED]:
+            if _fate(self.whole, goal, goal) == UNDONE:
+                if _fate(self.whole, goal, goal ^ 1) != MAY_BE_SET:
+                    return True
+        return False
+
     def _surely_undoes(self, effect: Effect) -> bool:
         for literal in effect.literals:
             if literal ^ 1 in self.goals and (literal & 1 == 0 or not self.whole.sets(literal ^ 1)):
                 return True
         undoes = [len(part.condition) == 0 and self._surely_undoes(part) for part in effect.parts]
         return all(undoes) if effect.is_choice and not self.is_unfair else any(undoes)
+
+
+def _fate(effect: Effect, goal: i64, before: i64) -> int:
+    """The worst that nature can be sure to do to a goal, if `before` is all that is known."""
+    if contains(effect.condition, before ^ 1):
+        return LEFT_ALONE
+    fates = [_fate(part, goal, before) for part in effect.parts]
+    if effect.is_choice:
+        fates = [min(fates)]
+    if contains(effect.literals, goal) or MAY_BE_SET in fates:
+        return MAY_BE_SET
+    is_sure = all(literal == before for literal in effect.condition)
+    undoes = contains(effect.literals, goal ^ 1) or UNDONE in fates
+    return UNDONE if is_sure and undoes else LEFT_ALONE

@@ -1,4 +1,6 @@
-"""Tells when two states have the same future: they differ only where nothing can look any more."""
+"""Tells when two states have the same future: they differ only where nothing can look any more, or
+in which of some like objects is which.
+"""
 
 from typing import Final, final
 
@@ -7,6 +9,7 @@ from mypy_extensions import i64
 
 from regardless.fond.graph import RelaxedGraph
 from regardless.fond.relaxation import UNREACHED, Relaxation
+from regardless.fond.symmetry import Symmetry
 from regardless.ground.bits import assign
 from regardless.ground.dynamics import Dynamics
 from regardless.ground.interner import Interner
@@ -18,22 +21,33 @@ WORTH: Final = 20
 
 @final
 class Futures:
-    def __init__(self, dynamics: Dynamics) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
         self.dynamics = dynamics
+        self._symmetry = Symmetry(dynamics, unfair)
         # With every outcome, not only those that the planner's relaxation counts on.
         self._relaxation = Relaxation(dynamics, RelaxedGraph(dynamics))
         self._futures = Interner()
-        self._numbers: dict[int, int] = {}
+        self._forms = Interner()
+        self._shared: i64 = 0
+        # By form. One that was not looked at has a negative number of its own.
+        self._numbers: list[int] = []
 
     def of(self, state: i64) -> i64:
-        """A number that is equal only for states with the same future, or -1."""
-        if state not in self._numbers:
-            shared = len(self._numbers) - len(self._futures.keys)
-            if len(self._numbers) > TRIAL + WORTH * shared:
-                return -1
-            key = self._key(self.dynamics.state(state))
-            self._numbers[state] = self._futures.intern(key, len(key))
-        return self._numbers[state]
+        """A number that is equal only for states with the same future."""
+        words = self._symmetry.canonical(self.dynamics.state(state))
+        self.dynamics.budget.spend(100 + 4 * len(words))
+        form = self._forms.intern(words, len(words))
+        if form == len(self._numbers):
+            is_worth_it = form <= TRIAL + WORTH * self._shared
+            self._numbers.append(self._look_up(words) if is_worth_it else ~form)
+        return self._numbers[form]
+
+    def _look_up(self, state: vec[i64]) -> i64:
+        key = self._key(state)
+        known: i64 = len(self._futures.keys)
+        number = self._futures.intern(key, len(key))
+        self._shared += i64(number < known)
+        return number
 
     def _key(self, state: vec[i64]) -> vec[i64]:
         """The atoms that the goal or some operator within reach reads, and then their values."""

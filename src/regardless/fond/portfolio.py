@@ -19,7 +19,8 @@ from regardless.fond.deadends import DeadEnds
 from regardless.fond.endgame import is_hopeless
 from regardless.fond.flaws import FlawFinder
 from regardless.fond.following import follow
-from regardless.fond.spaces import GuidedSpace
+from regardless.fond.spaces import FoldedSpace, GuidedSpace
+from regardless.fond.symmetry import Symmetry
 from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 
 TURN: Final = 2_000_000
@@ -30,6 +31,8 @@ MOST_BLIND_WORK: Final = 200_000_000
 """Blind search fills memory fast: this is some hundreds of megabytes."""
 BLIND: Final = 0
 GUIDED: Final = 1
+FOLDED: Final = 2
+FOLDING_FROM: Final = 10_000_000
 NO_LIMIT: Final = 1 << 60
 
 
@@ -62,11 +65,12 @@ class Portfolio:
         self._has_variants = False
         self._timid: Attempt | None = None
         self._explicit: list[Search] = []
+        self._folded: Search | None = None
         self._decided: Search | None = None
         # The work at which the minor strategies are next due, and all that they have done.
         self._due: i64 = budget.work + TURN + 150 * self.dead_ends.relaxation.graph.size()
         self._head_start = self._due - TURN
-        self._spent: list[int] = [0, 0, 0]
+        self._spent: list[int] = [0, 0, 0, 0]
         self._flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
 
     def solve(self) -> Controller | None:
@@ -188,6 +192,9 @@ class Portfolio:
                 )
             elif position == GUIDED:
                 self._advance(position, share // 2)
+            elif position == FOLDED:
+                if share > FOLDING_FROM and True in self.unfair and not self._is_nested:
+                    self._fold(min(20 * MOST_BLIND_WORK, 3 * share) - self._spent[position])
             elif not self._is_nested and self._spent[position] < share:
                 self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
             self._spent[position] += budget.work - began
@@ -205,6 +212,19 @@ class Portfolio:
         if search.advance(total - self._spent[position]) != UNDECIDED:
             self._decided = search
             raise Overtaken
+
+    def _fold(self, work: i64) -> None:
+        """Exhaust the states up to symmetry. Only a failure tells anything."""
+        if self._spent[FOLDED] == 0:
+            symmetry = Symmetry(self.dynamics, self.unfair)
+            self.budget.spend(1)
+            if symmetry.kinds:
+                self._folded = Search(FoldedSpace(symmetry), False in self.unfair, False, False)
+        try:
+            if self._folded is not None and self._folded.advance(work) == LOST:
+                self.dead_ends.declare(self.dynamics.start)
+        except TooManyOutcomes:
+            self._folded = None
 
     def _decide_part(self, dynamics: Dynamics, work: int) -> bool | None:
         try:

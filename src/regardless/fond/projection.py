@@ -15,8 +15,8 @@ from regardless.ground.dynamics import Dynamics
 from regardless.ground.setters import Setters
 from regardless.ground.task import Action, Effect, Rule, Stratum, Task
 
-MOST_ACTIONS: Final = 20_000
-MOST_WORK: Final = 50_000_000
+LEAST_WORK: Final = 5_000_000
+"""What finding a projection may always cost. The longer a search has run, the more it may."""
 
 
 @final
@@ -40,8 +40,7 @@ class Projection:
         self.is_kept = vec[bool]([False] * len(task.atoms))
         self.atoms = vec[i64]()
         self._is_involved = vec[bool]([False] * len(task.actions))
-        self._involved_count: i64 = 0
-        self._work: i64 = 0
+        self._work_left = LEAST_WORK + dynamics.budget.work // 32
         self._rivals = {literal >> 1 for literal in task.goal if with_rivals}
         self._numbers: dict[int, int] = {}
         self._copies: dict[int, Effect] = {}
@@ -61,8 +60,7 @@ class Projection:
 
     def is_too_large(self) -> bool:
         """If so, it is no easier than the task, and has been left unfinished."""
-        is_dear = self._involved_count > MOST_ACTIONS or self._work > MOST_WORK
-        return is_dear or len(self.atoms) == len(self.is_kept)
+        return self._work_left < 0 or len(self.atoms) == len(self.is_kept)
 
     def _keep(self, atom: i64) -> None:
         if not self.is_kept[atom]:
@@ -74,7 +72,6 @@ class Projection:
         self._keep_conditions(action.effect, atom)
         if not self._is_involved[number]:
             self._is_involved[number] = True
-            self._involved_count += 1
             if self._rivals:
                 self._keep_rivals(action.effect)
             for literal in action.precondition:
@@ -90,7 +87,7 @@ class Projection:
 
     def _keep_conditions(self, effect: Effect, atom: i64) -> bool:
         work: i64 = 30 + 2 * len(effect.literals)
-        self._work += work
+        self._work_left -= work
         self.dynamics.budget.spend(work)
         touches = contains(effect.literals, 2 * atom) or contains(effect.literals, 2 * atom + 1)
         for part in effect.parts:

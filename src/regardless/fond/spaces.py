@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.relaxation import UNREACHED
+from regardless.fond.symmetry import Symmetry
 from regardless.spaces.task import TaskSpace
 
 
@@ -31,3 +32,15 @@ class GuidedSpace(PrunedSpace):
         words = self.dynamics.state(state)
         length = self.dead_ends.relaxation.estimate(words, self.dynamics.task.goal)
         return inf if length == UNREACHED else float(length)
+
+
+@final
+class FoldedSpace(TaskSpace):
+    """One state stands for all that mirror it. It has a plan if the task does, but not the same."""
+
+    def __init__(self, symmetry: Symmetry) -> None:
+        super().__init__(symmetry.dynamics, symmetry.unfair)
+        self.symmetry = symmetry
+
+    def successor(self) -> i64:
+        return self.dynamics.store(self.symmetry.canonical(self.dynamics.result()))

@@ -26,6 +26,10 @@ class TaskSpace(Space):
         """False for an action that a search is to pass over."""
         return True
 
+    def successor(self) -> i64:
+        """The state for the outcome that Dynamics is at."""
+        return self.dynamics.successor()
+
     def generate(self, state: i64) -> None:
         dynamics = self.dynamics
         budget = self.budget
@@ -35,7 +39,7 @@ class TaskSpace(Space):
             if self.allows(state, action):
                 dynamics.first_outcome(before, action)
                 while True:
-                    self.add_outcome(dynamics.successor(), dynamics.cost())
+                    self.add_outcome(self.successor(), dynamics.cost())
                     if not dynamics.next_outcome():
                         break
                 self.end_choice(action, self.unfair_schemas[dynamics.task.actions[action].schema])

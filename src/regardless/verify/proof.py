@@ -130,7 +130,9 @@ class Proof:
             needs = self.controller.needs(fork.targets[branch])
             if needs.every:
                 literals = self.cases.not_carried_over(needs.literals)
-                needs = _without(Condition(True, literals, needs.parts), fork.tests[branch].literals)
+                needs = _without(
+                    Condition(True, literals, needs.parts), fork.tests[branch].literals
+                )
             self.open_needs[branch] = needs
         return needs
 

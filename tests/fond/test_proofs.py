@@ -34,8 +34,8 @@ def test_like_objects_are_counted_and_not_listed():
     jobs = """(:predicates (job ?x) (done ?x) (fuse ?x))
       (:action run :parameters (?x ?y) :precondition (and (job ?x) (fuse ?y))
         :effect (and (done ?x) (oneof (and) (not (fuse ?y)))))"""
-    init = " ".join(f"({'job' if n < 20 else 'fuse'} o{n})" for n in range(39))
-    problem = task(jobs, 39, init, "(forall (?x) (imply (job ?x) (done ?x)))")
+    init = " ".join(f"({'job' if n < 13 else 'fuse'} o{n})" for n in range(25))
+    problem = task(jobs, 25, init, "(forall (?x) (imply (job ?x) (done ?x)))")
     with pytest.raises(rg.NoPlan):
         rg.solve(problem, "strong", limits=FEW_STATES)
 

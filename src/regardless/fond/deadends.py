@@ -52,7 +52,9 @@ class DeadEnds:
 
     def allows(self, state: vec[i64], action: i64) -> bool:
         if self.has_clauses[action]:
-            for clause in self.clauses[action]:
+            clauses = self.clauses[action]
+            self.dynamics.budget.spend(20 * len(clauses))
+            for clause in clauses:
                 if not _any_holds(state, clause):
                     return False
         return True
@@ -194,7 +196,7 @@ class DeadEnds:
             if mutexes.allows(company, literal ^ 1) and not contains(precondition, literal):
                 clause = append(clause, literal ^ 1)
         for other in self.clauses.get(action, vec[vec[i64]]()):
-            self.dynamics.budget.spend(5)
+            self.dynamics.budget.spend(15)
             if _is_refuted(other, cube):
                 return
         self._require(action, clause)

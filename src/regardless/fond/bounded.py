@@ -16,7 +16,7 @@ from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.futures import Futures
 from regardless.fond.imitation import step_after
-from regardless.fond.landmarks import Landmark, Landmarks
+from regardless.fond.landmarks import ALL_ROUNDS, Landmark, Landmarks
 from regardless.fond.regression import Regression
 from regardless.fond.steps import STOP, Step
 
@@ -125,7 +125,7 @@ class BoundedSearch:
         question = Question(state, allowance, self._futures.of(state))
         self._raise(state, self._lower_by_future.get(question.future, 0.0))
         if self._fits(self._lower.get(state, 0.0), allowance):
-            total = self.landmarks.extend(self.dynamics.state(state), inherited, 1 << 40)
+            total = self.landmarks.extend(self.dynamics.state(state), inherited, ALL_ROUNDS)
             self._raise(state, total)
             if self._fits(total, allowance):
                 question.landmarks = inherited

@@ -7,7 +7,7 @@ for it, the sets without that action still hold (Pommerening and Helmert 2013).
 """
 
 from math import inf
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
@@ -16,6 +16,8 @@ from regardless.core.heap import Heap
 from regardless.fond.relaxation import Relaxation
 from regardless.ground.bits import holds
 from regardless.ground.task import Effect
+
+ALL_ROUNDS: Final = 1 << 40
 
 
 @final

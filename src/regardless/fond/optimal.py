@@ -14,14 +14,14 @@ from regardless.fond.bounded import BoundedSearch
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
 from regardless.fond.following import follow
-from regardless.fond.landmarks import Landmarks
+from regardless.fond.landmarks import ALL_ROUNDS, Landmarks
 from regardless.fond.spaces import PrunedSpace
 from regardless.ground.task import Effect
 
 TURN: Final = 2_000_000
-ALL_ROUNDS: Final = 1 << 40
 WORK_PER_STATE: Final = 2_000_000
 MOST_BIAS: Final = 10.0
+"""How many times the other's work a search may get."""
 
 
 @final

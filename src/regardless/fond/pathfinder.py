@@ -81,9 +81,8 @@ class Pathfinder(PathSource):
         if best is not None:
             best, loose = self.pricing.cheapen(best)
             best_price = len(best.path()) + loose
-        if loose and (copy := imitate(root, landings[0], self.moves, self.steps)) is not None:
-            if best is None:
-                return copy
+        elif (copy := imitate(root, landings[0], self.moves, self.steps)) is not None:
+            return copy
         for step in landings:
             if loose == 0:
                 break

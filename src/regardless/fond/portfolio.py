@@ -2,37 +2,27 @@
 
 The planner over partial states leads. If its controller bloats, it is run again beside itself:
 branching on the atoms that multiply the steps, and trusting no retry at all. If it stalls on a
-mishap, it is run again avoiding every mishap that stalls it. The explicit solver, which is linear
-in the state space whatever its shape, and the search for a local flaw each get a smaller share
-throughout.
+mishap, it is run again avoiding every mishap that stalls it. The strategies of `sidelines` get a
+smaller share throughout.
 """
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from regardless.andor.search import LOST, UNDECIDED, WON, Search
+from regardless.andor.search import LOST, UNDECIDED, WON
 from regardless.fond.attempt import PATIENCE, Attempt
 from regardless.fond.cases import contested_atoms
 from regardless.fond.controller import Controller
 from regardless.fond.deadends import DeadEnds
-from regardless.fond.endgame import is_hopeless
 from regardless.fond.flaws import FlawFinder
 from regardless.fond.following import follow
-from regardless.fond.spaces import FoldedSpace, GuidedSpace
-from regardless.fond.symmetry import Symmetry
+from regardless.fond.sidelines import SHARE, Sidelines, explicit_search
 from regardless.ground.dynamics import Dynamics, TooManyOutcomes
 
 TURN: Final = 2_000_000
-SHARE: Final = 6
-"""Each minor strategy gets one unit of work for this many of the planner's."""
 FAIR_TRIAL: Final = 500_000_000
-MOST_BLIND_WORK: Final = 200_000_000
-"""Blind search fills memory fast: this is some hundreds of megabytes."""
-BLIND: Final = 0
-GUIDED: Final = 1
-FOLDED: Final = 2
-FOLDING_FROM: Final = 10_000_000
+"""The work for which a variant keeps pace with the leader."""
 NO_LIMIT: Final = 1 << 60
 
 
@@ -61,17 +51,13 @@ class Portfolio:
         self._began = budget.work
         self._deadline: i64 = NO_LIMIT
         self._turn_ends: i64 = NO_LIMIT
-        self._is_nested = False
         self._has_variants = False
         self._timid: Attempt | None = None
-        self._explicit: list[Search] = []
-        self._folded: Search | None = None
-        self._decided: Search | None = None
-        # The work at which the minor strategies are next due, and all that they have done.
+        # The work at which the minor strategies are next due.
         self._due: i64 = budget.work + TURN + 150 * self.dead_ends.relaxation.graph.size()
         self._head_start = self._due - TURN
-        self._spent: list[int] = [0, 0, 0, 0]
-        self._flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
+        flaws = FlawFinder(self.dead_ends, self._decide_part, TURN)
+        self._sidelines = Sidelines(self.dead_ends, flaws)
 
     def solve(self) -> Controller | None:
         """None is a proof that there is no plan."""
@@ -85,7 +71,7 @@ class Portfolio:
         return controller
 
     def by_whole_states(self) -> Controller | None:
-        search = self._decided or self._explicit_search(True)
+        search = self._sidelines.decided or explicit_search(self.dead_ends, True)
         if search.advance(NO_LIMIT) != WON:
             return None
         return follow(search.policy(), self.dead_ends, self.unfair, False)
@@ -121,7 +107,7 @@ class Portfolio:
 
     def _run(self, attempt: Attempt, turn: i64, most: i64) -> i64:
         """A turn ends between two searches, or suspends one once it has taken `most`."""
-        began = self.budget.work - sum(self._spent)
+        began = self.budget.work - self._sidelines.spent()
         self._turn_ends = self.budget.work + most
         try:
             return attempt.planner.advance(turn)
@@ -129,7 +115,7 @@ class Portfolio:
             return UNDECIDED
         finally:
             self._turn_ends = NO_LIMIT
-            attempt.spent += self.budget.work - sum(self._spent) - began
+            attempt.spent += self.budget.work - self._sidelines.spent() - began
 
     def _variants(self) -> list[Attempt]:
         self._has_variants = True
@@ -154,7 +140,7 @@ class Portfolio:
 
     def _smallest(self, best: Attempt, attempts: list[Attempt]) -> Controller:
         """Spend a little more on a quick or bloated plan, in case another attempt does better."""
-        if self._is_nested:
+        if self._sidelines.is_nested:
             return best.controller
         spent = self.budget.work - self._began
         allowance = TURN + min(spent // 4, FAIR_TRIAL)
@@ -178,53 +164,13 @@ class Portfolio:
             raise TurnOver
         if budget.work < self._due:
             return
-        if not self._explicit:
-            if is_hopeless(self.dead_ends, self.unfair):
-                self.dead_ends.declare(self.dynamics.start)
-                raise Overtaken
-            self._explicit = [self._explicit_search(False), self._explicit_search(True)]
-        share = (budget.work - self._head_start - sum(self._spent)) // SHARE
-        for position in range(len(self._spent)):
-            began = budget.work
-            if position == BLIND:
-                self._advance(
-                    position, min(MOST_BLIND_WORK, share * (SHARE if self._is_nested else 1))
-                )
-            elif position == GUIDED:
-                self._advance(position, share // 2)
-            elif position == FOLDED:
-                if share > FOLDING_FROM and True in self.unfair and not self._is_nested:
-                    self._fold(min(20 * MOST_BLIND_WORK, 3 * share) - self._spent[position])
-            elif not self._is_nested and self._spent[position] < share:
-                self._flaws.take_turn(list(self.leader.pathfinder.stuck.values()))
-            self._spent[position] += budget.work - began
-            self._turn_ends += budget.work - began
-        if self.dead_ends.is_dead(self.dynamics.start):
+        sidelines = self._sidelines
+        spent = sidelines.spent()
+        stuck = list(self.leader.pathfinder.stuck.values())
+        if sidelines.catch_up(budget.work - self._head_start - spent, stuck):
             raise Overtaken
+        self._turn_ends += sidelines.spent() - spent
         self._due = budget.work + TURN
-
-    def _explicit_search(self, guided: bool) -> Search:
-        space = GuidedSpace(self.dead_ends, self.unfair)
-        return Search(space, False in self.unfair, False, guided)
-
-    def _advance(self, position: i64, total: i64) -> None:
-        search = self._explicit[position]
-        if search.advance(total - self._spent[position]) != UNDECIDED:
-            self._decided = search
-            raise Overtaken
-
-    def _fold(self, work: i64) -> None:
-        """Exhaust the states up to symmetry. Only a failure tells anything."""
-        if self._spent[FOLDED] == 0:
-            symmetry = Symmetry(self.dynamics, self.unfair)
-            self.budget.spend(1)
-            if symmetry.kinds:
-                self._folded = Search(FoldedSpace(symmetry), False in self.unfair, False, False)
-        try:
-            if self._folded is not None and self._folded.advance(work) == LOST:
-                self.dead_ends.declare(self.dynamics.start)
-        except TooManyOutcomes:
-            self._folded = None
 
     def _decide_part(self, dynamics: Dynamics, work: int) -> bool | None:
         try:
@@ -234,6 +180,6 @@ class Portfolio:
 
     def has_plan_within(self, work: i64) -> bool:
         """Raises OutOfWork if that takes more."""
-        self._is_nested = True
+        self._sidelines.is_nested = True
         self._deadline = self.budget.work + work
         return self.solve() is not None

@@ -70,7 +70,7 @@ def plan_from_policy(
 
     request = Request(problem, guarantee, unfair, budget)
     flags = request.distrust(space.dynamics.task)
-    controller = follow(policy, DeadEnds(space.dynamics, flags), flags, guarantee == "strong")
+    controller = follow(policy, DeadEnds(space.dynamics, flags), guarantee == "strong")
     return request.write(controller)
 
 

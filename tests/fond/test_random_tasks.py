@@ -42,8 +42,7 @@ def lost(dead_ends):
 
 
 def partial_states(space, branching=False):
-    flags = space.unfair_schemas
-    attempt = Attempt(DeadEnds(space.dynamics, flags), flags, lambda: None)
+    attempt = Attempt(DeadEnds(space.dynamics, space.unfair_schemas), lambda: None)
     if branching:
         attempt.controller.cases.allow(list(range(space.dynamics.task.basic_count)))
     is_won = attempt.planner.advance(1 << 60) == WON
@@ -77,7 +76,7 @@ def is_refuted(space):
     folded = Search(FoldedSpace(Symmetry(dynamics, flags)), False in flags, False, False)
     return (
         folded.run() is None
-        or is_hopeless(dead_ends, flags)
+        or is_hopeless(dead_ends)
         or any(Portfolio(Dynamics(part, Budget()), flags).solve() is None for part in parts)
     )
 

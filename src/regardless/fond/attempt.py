@@ -20,13 +20,11 @@ PATIENCE: Final = 100_000_000
 class Attempt:
     """`pause` is called now and then, and may raise to end the attempt."""
 
-    def __init__(
-        self, dead_ends: DeadEnds, unfair: list[bool], pause: Callable[[], object]
-    ) -> None:
+    def __init__(self, dead_ends: DeadEnds, pause: Callable[[], object]) -> None:
         self.dead_ends = dead_ends
         self.spent: i64 = 0
         self.controller = Controller(dead_ends.regression)
-        moves = Moves(dead_ends.dynamics, dead_ends, unfair)
+        moves = Moves(dead_ends)
         self.pathfinder = Pathfinder(moves, self.controller.steps, pause)
         self.planner = Planner(moves, self.controller, self.pathfinder)
 

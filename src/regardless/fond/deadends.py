@@ -36,7 +36,6 @@ class DeadEnds:
         self.setters = Setters(dynamics.task, dynamics.budget)
         self.clauses: dict[int, vec[vec[i64]]] = {}
         self.clause_count: i64 = 0
-        self.has_clauses = vec[bool]([False] * len(dynamics.task.actions))
         # Each dead state, with the cubes that explain it, if any are known.
         self.dead: dict[int, list[vec[i64]]] = {}
         # Set once an action has been passed over for its size. A failure then proves nothing.
@@ -51,7 +50,7 @@ class DeadEnds:
         return self._mutexes
 
     def allows(self, state: vec[i64], action: i64) -> bool:
-        if self.has_clauses[action]:
+        if self.relaxation.graph.is_guarded[action]:
             clauses = self.clauses[action]
             self.dynamics.budget.spend(20 * len(clauses))
             for clause in clauses:
@@ -210,7 +209,6 @@ class DeadEnds:
 
     def _require(self, action: i64, clause: vec[i64]) -> None:
         self.clauses[action] = append(self.clauses.get(action, vec[vec[i64]]()), clause)
-        self.has_clauses[action] = True
         self.clause_count += 1
         self.relaxation.graph.require(action, clause)
 

@@ -18,8 +18,8 @@ LEFT_ALONE: Final = 1
 MAY_BE_SET: Final = 2
 
 
-def is_hopeless(dead_ends: DeadEnds, unfair: list[bool]) -> bool:
-    dynamics = dead_ends.dynamics
+def is_hopeless(dead_ends: DeadEnds) -> bool:
+    dynamics, unfair = dead_ends.dynamics, dead_ends.unfair
     return _has_no_last_step(dynamics, dead_ends.setters, unfair) or _is_contradictory(dynamics)
 
 

@@ -15,7 +15,7 @@ from regardless.fond.steps import Step, Steps
 from regardless.ground.dynamics import Dynamics
 
 
-def follow(policy: Policy, dead_ends: DeadEnds, unfair: list[bool], optimal: bool) -> Controller:
+def follow(policy: Policy, dead_ends: DeadEnds, optimal: bool) -> Controller:
     """With `optimal`, no state gets a step whose worst case costs more than its own."""
     dynamics = dead_ends.dynamics
     actions: dict[int, int] = {}
@@ -27,7 +27,7 @@ def follow(policy: Policy, dead_ends: DeadEnds, unfair: list[bool], optimal: boo
     controller = Controller(Regression(dynamics))
     controller.regression.keeps_costs = optimal
     controller.steps.ranks = {state: position + 1 for position, state in enumerate(states)}
-    moves = Moves(dynamics, dead_ends, unfair)
+    moves = Moves(dead_ends)
     verdict = Planner(moves, controller, PolicyPaths(actions, controller.steps)).advance(1 << 60)
     assert verdict == WON
     return controller

@@ -5,7 +5,6 @@ from typing import final
 from mypy_extensions import i64
 
 from regardless.fond.deadends import DeadEnds
-from regardless.ground.dynamics import Dynamics
 
 
 @final
@@ -34,16 +33,15 @@ class Node:
 
 @final
 class Moves:
-    def __init__(self, dynamics: Dynamics, dead_ends: DeadEnds, unfair: list[bool]) -> None:
-        self.dynamics = dynamics
+    def __init__(self, dead_ends: DeadEnds) -> None:
+        self.dynamics = dead_ends.dynamics
         self.dead_ends = dead_ends
-        self._unfair = unfair
         # States that wait for the present search, or lose unless one of those wins. Progress
         # through them would be circular.
         self.blocked: set[int] = set()
 
     def is_unfair(self, action: i64) -> bool:
-        return self._unfair[self.dynamics.task.actions[action].schema]
+        return self.dead_ends.unfair[self.dynamics.task.actions[action].schema]
 
     def outcomes(self, state: i64, action: i64) -> list[int]:
         """Where an applicable action leads, without repeats; nowhere if it is known to lose."""

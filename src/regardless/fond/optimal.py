@@ -27,7 +27,7 @@ MOST_BIAS: Final = 10.0
 @final
 class BoundedSpace(PrunedSpace):
     def __init__(self, dead_ends: DeadEnds, landmarks: Landmarks) -> None:
-        super().__init__(dead_ends, dead_ends.unfair)
+        super().__init__(dead_ends)
         self.landmarks = landmarks
 
     def estimate(self, state: i64) -> float:
@@ -42,9 +42,7 @@ def cheapest(dead_ends: DeadEnds, known_cost: float) -> Controller | None:
     landmarks = Landmarks(dead_ends.relaxation)
     if landmarks.extend(dynamics.state(dynamics.start), [], ALL_ROUNDS) >= known_cost:
         return None
-    searches: list[Search | BoundedSearch] = [
-        Search(PrunedSpace(dead_ends, dead_ends.unfair), False, True, False)
-    ]
+    searches: list[Search | BoundedSearch] = [Search(PrunedSpace(dead_ends), False, True, False)]
     if any(may_be_free(action.effect) for action in dynamics.task.actions):
         searches.append(Search(BoundedSpace(dead_ends, landmarks), False, True, True))
     else:
@@ -62,7 +60,7 @@ def cheapest(dead_ends: DeadEnds, known_cost: float) -> Controller | None:
             assert verdict == WON
             if isinstance(search, BoundedSearch):
                 return search.plan()
-            return follow(search.policy(), dead_ends, dead_ends.unfair, True)
+            return follow(search.policy(), dead_ends, True)
 
 
 def may_be_free(effect: Effect) -> bool:

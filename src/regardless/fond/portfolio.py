@@ -47,7 +47,7 @@ class Portfolio:
         self.budget = budget = dynamics.budget
         self.unfair = unfair
         self.dead_ends = DeadEnds(dynamics, unfair)
-        self.leader = Attempt(self.dead_ends, unfair, self._pause)
+        self.leader = Attempt(self.dead_ends, self._pause)
         self._began = budget.work
         self._deadline: i64 = NO_LIMIT
         self._turn_ends: i64 = NO_LIMIT
@@ -74,7 +74,7 @@ class Portfolio:
         search = self._sidelines.decided or explicit_search(self.dead_ends, True)
         if search.advance(NO_LIMIT) != WON:
             return None
-        return follow(search.policy(), self.dead_ends, self.unfair, False)
+        return follow(search.policy(), self.dead_ends, False)
 
     def by_partial_states(self) -> Controller | None:
         attempts = [self.leader]
@@ -122,18 +122,18 @@ class Portfolio:
         variants = []
         contested = contested_atoms(self.leader.controller.steps)
         if contested:
-            variants.append(Attempt(self.dead_ends, self.unfair, self._pause))
+            variants.append(Attempt(self.dead_ends, self._pause))
             variants[-1].controller.cases.allow(contested)
         if False in self.unfair:
             distrust = [True] * len(self.unfair)
-            variants.append(Attempt(DeadEnds(self.dynamics, distrust), distrust, self._pause))
+            variants.append(Attempt(DeadEnds(self.dynamics, distrust), self._pause))
         return variants
 
     def timid_variant(self) -> Attempt:
         """What it presumes stays in its own copy of the dead ends."""
         dead_ends = DeadEnds(self.dynamics, self.unfair)
         dead_ends.inherit(self.dead_ends)
-        self._timid = timid = Attempt(dead_ends, self.unfair, self._pause)
+        self._timid = timid = Attempt(dead_ends, self._pause)
         timid.pathfinder.patience = PATIENCE // 4
         timid.pathfinder.paths.update(self.leader.pathfinder.paths)
         return timid
@@ -148,7 +148,7 @@ class Portfolio:
         if not self._has_variants and best.is_bloated():
             attempts += self._variants()
         if spent < TURN and best.size() > 1:
-            attempts.append(Attempt(self.dead_ends, self.unfair, self._pause))
+            attempts.append(Attempt(self.dead_ends, self._pause))
             attempts[-1].pathfinder.lookahead.is_eager = True
         for attempt in attempts:
             if attempt is not best and self._run(attempt, allowance, allowance) == WON:

@@ -29,8 +29,7 @@ FLAWS: Final = 3
 
 
 def explicit_search(dead_ends: DeadEnds, guided: bool) -> Search:
-    unfair = dead_ends.unfair
-    return Search(GuidedSpace(dead_ends, unfair), False in unfair, False, guided)
+    return Search(GuidedSpace(dead_ends), False in dead_ends.unfair, False, guided)
 
 
 @final
@@ -54,7 +53,7 @@ class Sidelines:
         """Give each its due, and say whether the start is dead or a search has `decided`."""
         dead_ends, budget = self.dead_ends, self.dynamics.budget
         if not self._explicit:
-            if is_hopeless(dead_ends, dead_ends.unfair):
+            if is_hopeless(dead_ends):
                 dead_ends.declare(self.dynamics.start)
                 return True
             self._explicit = [explicit_search(dead_ends, False), explicit_search(dead_ends, True)]

@@ -14,8 +14,8 @@ from regardless.spaces.task import TaskSpace
 class PrunedSpace(TaskSpace):
     """Without the moves that are known to lose."""
 
-    def __init__(self, dead_ends: DeadEnds, unfair: list[bool]) -> None:
-        super().__init__(dead_ends.dynamics, unfair)
+    def __init__(self, dead_ends: DeadEnds) -> None:
+        super().__init__(dead_ends.dynamics, dead_ends.unfair)
         self.dead_ends = dead_ends
 
     def allows(self, state: i64, action: i64) -> bool:

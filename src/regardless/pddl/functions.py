@@ -21,9 +21,8 @@ from regardless.model.numeric import (
 )
 from regardless.model.syntax import Atom, Charge, Effect, Equal, Junction, Model, Together, When
 from regardless.pddl.conditions import Conditions
-from regardless.pddl.expressions import exact, expression
 from regardless.pddl.metric import UNDECLARED, Metric, bare_function
-from regardless.pddl.numbers import number
+from regardless.pddl.numbers import exact, expression, number
 from regardless.pddl.source import Source
 
 

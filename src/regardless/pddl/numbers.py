@@ -1,12 +1,23 @@
-"""Reads numbers, and the outcomes of a `probabilistic`."""
+"""Reads numbers: the odds of a `probabilistic`, and arithmetic, with decimals kept exact."""
 
+from collections.abc import Callable
 from math import fsum, isfinite, nan
 from typing import Final
 
+from regardless.model.numeric import Exact, Expression, Fluent, Number, Operation, divide
 from regardless.pddl.source import Source
 
 ROUNDING: Final = 1e-14
 """Probabilities that add up to within this of 1 leave nothing over."""
+
+
+MOST_LEVELS: Final = 100
+"""How deep an expression may be. Later stages rely on this to recurse safely."""
+
+MOST_DIGITS: Final = 100
+"""Of a number, and the most that its exponent may be. Exact arithmetic slows with length."""
+
+OPERATORS: Final = ("+", "-", "*", "/")
 
 
 def number(source: Source, at: int, what: str) -> float:
@@ -36,3 +47,55 @@ def chances(source: Source, at: int) -> tuple[list[tuple[int, float]], float]:
         raise source.error(at + 1, f"the probabilities add up to {total:.15g}, which is over 1")
     outcomes = [(arguments[2 * index + 1], mass) for index, mass in enumerate(masses)]
     return outcomes, 1 - total if total < 1 - ROUNDING else 0.0
+
+
+def is_numeral(word: str) -> bool:
+    return word.lstrip("+-").lstrip(".")[:1].isdigit()
+
+
+def exact(source: Source, at: int) -> Exact:
+    """A decimal, or a ratio such as 1/3."""
+    number(source, at, "a number")
+    above, slash, below = source.tokens[at].partition("/")
+    value = _decimal(source, at, above)
+    return divide(value, _decimal(source, at, below)) if slash else value
+
+
+def _decimal(source: Source, at: int, word: str) -> Exact:
+    digits, _, power = word.replace("_", "").partition("e")
+    if len(word) > MOST_DIGITS or abs(int(power or "0")) > MOST_DIGITS:
+        raise source.error(at, f"this number is longer than the limit of {MOST_DIGITS} digits")
+    whole, _, fraction = digits.partition(".")
+    shift = int(power or "0") - len(fraction)
+    return divide(int(whole + fraction) * 10 ** max(shift, 0), 10 ** max(-shift, 0))
+
+
+def expression(
+    source: Source, at: int, fluent: Callable[[int], Fluent], depth: int = 0
+) -> Expression:
+    """`fluent` reads a function with its arguments, or the bare name of one."""
+    source.budget.spend(50)
+    if not source.is_list(at):
+        return Number(exact(source, at)) if is_numeral(source.tokens[at]) else fluent(at)
+    operator = source.head(at)
+    if operator not in OPERATORS:
+        return fluent(at)
+    arguments = source.arguments(at)
+    depth += max(1, (len(arguments) - 1).bit_length())
+    if depth > MOST_LEVELS:
+        raise source.error(at, f"this is nested deeper than the limit of {MOST_LEVELS} levels")
+    parts = [expression(source, part, fluent, depth) for part in arguments]
+    if operator == "-" and len(parts) == 1:
+        parts.insert(0, Number(0))
+    if len(parts) < 2 or (len(parts) > 2 and operator in "-/"):
+        raise source.error(at + 1, f"expected ({operator} NUMBER NUMBER)")
+    if operator == "/" and parts[1].text == "0":
+        raise source.error(arguments[1], "this divides by zero")
+    return _balanced(operator, parts)
+
+
+def _balanced(operator: str, parts: list[Expression]) -> Expression:
+    if len(parts) == 1:
+        return parts[0]
+    half = (len(parts) + 1) // 2
+    return Operation(operator, _balanced(operator, parts[:half]), _balanced(operator, parts[half:]))

@@ -10,9 +10,8 @@ from regardless.pddl.conditions import Conditions
 from regardless.pddl.derived import read_derivations
 from regardless.pddl.functions import Functions
 from regardless.pddl.initial import Initial
-from regardless.pddl.metric import Metric
+from regardless.pddl.metric import Metric, Preferences
 from regardless.pddl.over_time.rules import Rules
-from regardless.pddl.preferences import Preferences
 from regardless.pddl.sections import Sections
 from regardless.pddl.source import Source
 from regardless.pddl.universe import Universe

@@ -10,10 +10,9 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from regardless.core.budget import Budget
-from regardless.plan.awaited import awaited
 from regardless.plan.flow import Flow
 from regardless.plan.steps import GIVE_UP, is_step
-from regardless.plan.wording import Arm, condition, literal_text, memory_lines
+from regardless.plan.wording import Arm, arms_of, condition, literal_text, memory_lines
 
 if TYPE_CHECKING:
     from regardless.plan.model import Plan
@@ -22,6 +21,9 @@ INDENT = "    "
 
 MOST_LEVELS = 20
 """A step nested deeper starts a block at the margin, so that the text stays linear in the plan."""
+
+MOST_TESTS = 3
+"""More tests than this make the note on a retry too long to read."""
 
 
 def program_lines(plan: Plan, budget: Budget) -> list[str]:
@@ -124,3 +126,30 @@ class _Writer:
         elif self.is_jump(arms[0]):
             self.jump(indent, arms[0].goto)
         return None
+
+
+def awaited(plan: Plan, step: int) -> str:
+    """The test by which the step makes progress. Empty if no outcome of it is a setback."""
+    last = step
+    arms = arms_of(plan.steps[step].then, plan.tests)
+    # With a hidden state, a later step may be the one that senses how it went.
+    while plan.steps[step].when is None and len(arms) == 1:
+        goto = arms[0].goto
+        if not is_step(goto) or goto >= last:
+            return ""
+        last, arms = goto, arms_of(plan.steps[goto].then, plan.tests)
+    onward: list[tuple[object, ...]] = []
+    back: list[tuple[object, ...]] = []
+    for tests, goto in arms:
+        if goto != GIVE_UP:
+            (back if is_step(goto) and goto >= last else onward).extend(tests)
+    if not onward or not back:
+        return ""
+    if all(onward):
+        more = " or ..." if len(onward) > MOST_TESTS else ""
+        return condition(Arm(onward[:MOST_TESTS], None), plan.tests) + more
+    if len(back) > MOST_TESTS:
+        return "it makes progress"
+    if plan.tests == "literals" and all(len(test) == 1 for test in back):
+        return " and ".join(literal_text(str(test[0]), negate=True) for test in back)
+    return f"not ({condition(Arm(back, None), plan.tests)})"

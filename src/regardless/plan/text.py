@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from regardless.core.budget import Budget
-from regardless.plan.awaited import awaited
 from regardless.plan.notation import book_notation
-from regardless.plan.program import program_lines
+from regardless.plan.program import awaited, program_lines
 from regardless.plan.wording import count, show
 
 if TYPE_CHECKING:

@@ -98,6 +98,11 @@ class Objective(NamedTuple):
         return self.guarantee == "strong"
 
     @property
+    def prefers_strong(self) -> bool:
+        """Whether a plan may loop only if there is no strong one."""
+        return self.optimal and self.guarantee == "strong-cyclic"
+
+    @property
     def forbids_retries(self) -> bool:
         """Whether there is some action that a plan may not retry."""
         return self.is_strong or bool(self.unfair)

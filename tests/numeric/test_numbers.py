@@ -83,7 +83,7 @@ def test_a_number_without_a_bound_gives_no_false_verdict(monkeypatch):
     assert rg.solve(far).worst_case == 40
     with pytest.raises(rg.NoPlan):
         rg.solve(counter(["(increase (x) 1)"], "(< (x) 0)"))
-    monkeypatch.setattr("regardless.engines.windows.WIDEST_MARGIN", 64)
+    monkeypatch.setattr("regardless.engines.drivers.windows.WIDEST_MARGIN", 64)
     with pytest.raises(rg.GaveUp, match=r"\(x\)"):
         rg.solve(counter(["(increase (x) 2)", "(decrease (x) 2)"], "(= (x) 1)"))
 

@@ -8,6 +8,7 @@ from seeds import seeds
 
 import regardless as rg
 from regardless.engines import best_effort, decide
+from regardless.engines.drivers import guarantee_first
 from regardless.plan.text import summary_line
 
 
@@ -25,7 +26,7 @@ def as_if_slow(monkeypatch):
         calls.append(request.objective.guarantee)
         if len(calls) == 1:
             request.dead_ends().declare(request.dynamics.start)
-            request.budget.spend(decide.FIRST_TRY)
+            request.budget.spend(guarantee_first.FIRST_TRY)
         return first_result(request)
 
     monkeypatch.setattr(decide, "first_result", cut_off)
@@ -97,10 +98,14 @@ def test_a_chance_is_secured_before_a_slow_proof(as_if_slow):
 
 
 def test_a_limit_keeps_the_chance_and_says_what_is_open(as_if_slow, monkeypatch):
-    def undecided(request):
-        raise request.budget.give_up("seconds", "the time limit")
+    first_result = decide.first_result
 
-    monkeypatch.setattr(decide, "_best_plan", undecided)
+    def undecided(request):
+        if len(as_if_slow) == 2:
+            raise request.budget.give_up("seconds", "the time limit")
+        return first_result(request)
+
+    monkeypatch.setattr(decide, "first_result", undecided)
     plan = rg.solve(crates(3), "best-effort")
-    assert plan.probability == pytest.approx(0.99**3)
+    assert plan.probability == pytest.approx(0.99**3) and plan.is_guarantee_open
     assert "stopped before a guaranteed plan was found or ruled out" in summary_line(plan)

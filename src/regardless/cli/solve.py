@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
 
         save_plan(plan, args.output)
     if args.json:
-        if vars(plan).get("is_guarantee_open"):
+        if plan.is_guarantee_open:
             from regardless.plan.text import GUARANTEE_OPEN
 
             common.warn(args, GUARANTEE_OPEN)

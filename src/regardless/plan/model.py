@@ -69,6 +69,7 @@ class Plan(Generic[State, Action]):
     preferences: for the name of each preference in the goal, the chance that a run meets it.
     odds_assumed: whether those figures take a choice without stated odds to be even.
     odds_estimated: whether they come from sampled runs.
+    is_guarantee_open: whether a limit came before a guaranteed plan was found or ruled out.
     stats: what the search did.
     """
 
@@ -82,6 +83,7 @@ class Plan(Generic[State, Action]):
     preferences: Mapping[str, float] = {}
     odds_assumed = False
     odds_estimated = False
+    is_guarantee_open = False
     # The problem's `key`, if it has one. Tests then hold the keys of states.
     key: "Callable[[Any], Any] | None" = None
 

@@ -52,7 +52,7 @@ def summary_line(plan: Plan, timed: bool = True) -> str:
     if unreached := vars(plan).get("unreached"):
         runs = "sampled run" if plan.odds_estimated else "run"
         parts.append(f"no {runs} ends with {_some(unreached)}")
-    if vars(plan).get("is_guarantee_open"):
+    if plan.is_guarantee_open:
         parts.append(GUARANTEE_OPEN)
     parts += [count(len(plan.steps), "step"), f"{plan.stats.seconds:.2f} s" if timed else ""]
     return f"Verified {plan.guarantee} plan: {'; '.join(filter(None, parts))}"

@@ -65,6 +65,9 @@ class PddlRequest(Request):
         for name in ("dynamics", "space"):
             vars(self).pop(name, None)
 
+    def has_numbers(self) -> bool:
+        return self.model.has_numbers
+
     def is_fully_observable(self) -> bool:
         return not self.model.partial
 

@@ -30,6 +30,21 @@ class Result(NamedTuple):
         return Result(Status.REFUTED if found is None else Status.SOLVED, found)
 
 
+class Stages(NamedTuple):
+    """What a driver may call on.
+
+    decide: all that would follow if the driver were not there.
+    first_result: the engines alone.
+    finished: verifies and improves what they found.
+    is_unbeaten: whether a request has no better plan than this or, given None, none at all.
+    """
+
+    decide: "Callable[[Request], Plan | None]"
+    first_result: "Callable[[Request], Result]"
+    finished: "Callable[[Request, Result], Plan | None]"
+    is_unbeaten: "Callable[[Request, Plan | None], bool]"
+
+
 class Request:
     """A problem, an objective and a budget, with what engines share in working on them."""
 
@@ -62,6 +77,9 @@ class Request:
     def shown(self, state: Any) -> Any:
         """A state of the space, as the user's callbacks see it."""
         return state
+
+    def has_numbers(self) -> bool:
+        return False
 
     def is_fully_observable(self) -> bool:
         raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Each answers one request by putting several to the engines."""

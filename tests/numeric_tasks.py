@@ -1,7 +1,6 @@
 """Random tasks with numbers, and brute force over them. A state holds `("=", fluent, value)`s."""
 
 import operator
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -42,18 +41,6 @@ class NumericTask(Task):
         return f"(define (problem p) (:domain random) (:init {start}) (:goal {text(self.goal)}))"
 
 
-@cache
-def tree_of(condition):
-    stack = [[]]
-    for token in re.findall(r"[()]|[^\s()]+", condition):
-        if token == "(":
-            stack.append([])
-        else:
-            item = tuple(stack.pop()) if token == ")" else token
-            stack[-1].append(item)
-    return stack[0][0]
-
-
 class NumericOracle(Oracle):
     """Raises TooLarge if it meets more than `most` states."""
 
@@ -82,9 +69,6 @@ class NumericOracle(Oracle):
             return super().holds(formula, atoms, binding)
         left, right = (self.value(side, atoms, binding) for side in formula[1:])
         return left is not None and right is not None and RELATIONS[formula[0]](left, right)
-
-    def matches(self, literals, state):
-        return all(self.holds(tree_of(each), self.closure(state), {}) for each in literals)
 
     def plain_atoms(self, formula, binding):
         return set()

@@ -5,6 +5,9 @@ from stat import S_IMODE, S_ISREG
 
 from regardless.errors import BadProblem
 
+STANDARD_STREAM = "-"
+"""What stands for standard input or output on a command line."""
+
 
 def replace_file(path: str | os.PathLike[str], text: str) -> None:
     """Replace the file whole, or raise `OSError` and leave it alone."""
@@ -28,7 +31,9 @@ def check_writable(path: str, inputs: tuple[str, ...] = ()) -> None:
     """Refuse, before the work is done, an output that cannot be written or that is an input."""
     folder = os.path.dirname(os.path.realpath(path))
     exists = os.path.exists(path)
-    if not path or os.path.isdir(path) or path.endswith(os.sep):
+    if path == STANDARD_STREAM:
+        reason = "standard output holds the report; name a file"
+    elif not path or os.path.isdir(path) or path.endswith(os.sep):
         reason = "it is a folder"
     elif not exists and not os.path.isdir(folder):
         reason = "its folder does not exist"

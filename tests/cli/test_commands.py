@@ -100,3 +100,20 @@ def test_a_terminal_that_cannot_show_a_name(cli, folder):
     code, out, _ = cli("solve gate in", env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert code == 0
     assert "fl\\xe2ner" in out
+
+
+def test_a_dash_is_the_standard_stream(cli, folder):
+    code, out, err = cli("solve gate in -o -")
+    assert (code, json.loads(out)["guarantee"]) == (0, "strong-cyclic")
+    assert err.startswith("Verified")
+    (folder / "piped").write_text(out)
+    for line, start in (
+        ("check gate in -", "Verified"),
+        ("export gate in - --to dot -o -", "digraph"),
+    ):
+        with open(folder / "piped") as piped:
+            assert cli(line, stdin=piped)[1].startswith(start)
+    code, out, err = cli("solve gate in -o - --json")
+    assert (code, out) == (2, "")
+    assert "standard output holds the report" in err
+    assert not (folder / "-").exists()

@@ -21,7 +21,7 @@ def texts(svg, kind=None):
 
 def test_the_readme_picture_is_current():
     saved = (EXAMPLES.parent / "docs/pictures/plan.svg").read_text(encoding="utf-8")
-    drawn = rg.draw_plan(example("robot")[1])
+    drawn = rg.draw_plan(*reversed(example("robot")))
     # Coordinates may move with the version of Graphviz.
     coordinates = re.compile(r'="[^"]*\d[^"]*"')
     assert coordinates.sub("", saved) == coordinates.sub("", drawn), (
@@ -121,3 +121,16 @@ def test_a_tangle_becomes_a_tree_with_every_arrow():
     assert all(labels.count(f"go {state}") == 1 for state in range(100))
     assert sum(label.startswith("↺") for label in labels) == 100
     assert sum(label.startswith("→") for label in texts(rg.draw_and_or(problem, plan))) == 100
+
+
+@pytest.mark.parametrize("to", ["dot", "mermaid", "svg"])
+def test_an_arrow_names_its_outcome(to):
+    task = rg.Task("call")
+    sure, booked = task.predicates("sure booked")
+    task.action("ask", effect=rg.one_of(agrees=sure, mumbles=rg.nothing))
+    task.action("book", requires=sure, effect=booked)
+    task.goal(booked)
+    plan = rg.solve(task)
+    text = rg.export_plan(task, plan, to)
+    assert ["agrees" in text, "mumbles" in text, "else" in text] == [True, True, False]
+    assert "not (sure)" in rg.draw_plan(plan)

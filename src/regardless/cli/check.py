@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from regardless.cli import common
 from regardless.cli.exits import OK
 from regardless.errors import InvalidPlan
-from regardless.plan.file import load_plan
 from regardless.plan.text import summary_line
 from regardless.verifier.claims import false_fields
 
@@ -19,8 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with common.Watched(args) as budget:
         problem = common.load_problem(args, budget)
-        plan = common.load_verified_plan(args, problem, budget, shows_figures=True)
-        faults = false_fields(problem.model, load_plan(args.plan), plan, budget)
+        claimed = common.read_plan(args)
+        plan = common.verified(claimed, problem, budget, shows_figures=True)
+        faults = false_fields(problem.model, claimed, plan, budget)
     if faults:
         mend = "Solve again, or save what `rg.verify` returns."
         raise InvalidPlan("its steps hold, but its file says what is false", (*faults, mend))

@@ -13,6 +13,7 @@ from regardless.cli.progress import Progress
 from regardless.cli.watchdog import Watchdog
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem
+from regardless.files import STANDARD_STREAM
 from regardless.limits import Limits
 from regardless.plan.model import Plan
 from regardless.problems.pddl import PddlProblem, PddlText, read_file, read_files
@@ -51,7 +52,9 @@ def task_files(args: Namespace) -> tuple[str, ...]:
 
 
 def add_plan_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("plan", metavar="PLAN", help="a plan file, as saved by 'solve -o'")
+    parser.add_argument(
+        "plan", metavar="PLAN", help="a plan file, as saved by 'solve -o'; - is standard input"
+    )
 
 
 def add_guarantee_arguments(
@@ -166,14 +169,22 @@ def load_problem(args: Namespace, budget: Budget | None = None) -> PddlProblem:
     return task
 
 
-def load_verified_plan(
-    args: Namespace, problem: PddlProblem, budget: Budget, *, shows_figures: bool
-) -> Plan:
-    """The plan named by `add_plan_argument`, or `InvalidPlan`."""
-    from regardless.plan.file import load_plan
+def read_plan(args: Namespace) -> Plan:
+    """The plan named by `add_plan_argument`, with its claims."""
+    from regardless.plan.file import load_plan, plan_from_json
+
+    if args.plan != STANDARD_STREAM:
+        return load_plan(args.plan)
+    if getattr(args, "interactive", False):
+        raise BadProblem("standard input is needed for your answers; name a file for the plan")
+    with open(0, "rb", closefd=False) as stream:
+        return plan_from_json(stream.read(), "standard input")
+
+
+def verified(plan: Plan, problem: PddlProblem, budget: Budget, *, shows_figures: bool) -> Plan:
+    """The plan with what is proved of it, or `InvalidPlan`."""
     from regardless.verifier.check import THOROUGH, verify_plan
 
-    plan = load_plan(args.plan)
     figures_work = THOROUGH if shows_figures else 0
     plan = verify_plan(problem.model, plan, budget, figures_work).certified(plan)
     plan.stats = budget.stats()

@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     watched = common.Watched(args)
     with watched as budget:
         problem = common.load_problem(args, budget)
-        plan = common.load_verified_plan(args, problem, budget, shows_figures=False)
+        plan = common.verified(common.read_plan(args), problem, budget, shows_figures=False)
         if args.interactive:
             stage = stage_for(problem, plan, budget)
             converse(stage, plan, watched.untimed(input), watched.untimed(print))

@@ -1,11 +1,12 @@
 """`regardless solve`: from two PDDL files to a verified plan, or a proof that there is none."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from math import inf
 
 from regardless.cli import common
 from regardless.cli.exits import OK, print_json
-from regardless.files import check_writable
+from regardless.files import STANDARD_STREAM, check_writable
 from regardless.objective import GUARANTEES, Objective
 from regardless.plan.model import Plan
 
@@ -30,13 +31,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="go on bettering the first plan for this long; Ctrl-C keeps the best so far",
     )
     common.add_limit_arguments(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="save the plan, as JSON")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="save the plan, as JSON; - is standard output"
+    )
     parser.add_argument(
         "--json", action="store_true", help="print the verdict and statistics as one JSON object"
     )
 
 
 def run(args: Namespace) -> int:
+    if args.output == STANDARD_STREAM and not args.json:
+        return _pipe(_solve(args))
     if args.output is not None:
         check_writable(args.output, common.task_files(args))
     plan = _solve(args)
@@ -54,6 +59,14 @@ def run(args: Namespace) -> int:
         from regardless.plan.text import plan_text, summary_line
 
         print(plan_text(plan), summary_line(plan), sep="\n\n")
+    return OK
+
+
+def _pipe(plan: Plan) -> int:
+    from regardless.plan.text import summary_line
+
+    print(plan.to_json(), end="", flush=True)
+    print(summary_line(plan), file=sys.stderr)
     return OK
 
 

@@ -5,9 +5,10 @@ import textwrap
 from typing import Literal, NamedTuple
 
 from regardless.core.budget import Budget
+from regardless.export.labels import arm_labels, instance_for
 from regardless.plan.flow import Flow
-from regardless.plan.model import GIVE_UP, Plan, Tests
-from regardless.plan.wording import Arm, condition, memory_lines, show
+from regardless.plan.model import GIVE_UP, Plan
+from regardless.plan.wording import memory_lines, show
 
 LINE_WIDTH = 32
 MOST_LINES = 5
@@ -42,34 +43,25 @@ def node_name(step: int | None) -> str:
     return {None: "goal", GIVE_UP: "give_up"}.get(step, f"s{step}")
 
 
-def plan_diagram(plan: Plan, budget: Budget | None = None) -> Diagram:
+def plan_diagram(plan: Plan, problem: object, budget: Budget) -> Diagram:
     """Nodes come in reading order, and every edge leads to a later one unless it is a loop."""
-    flow, budget = Flow(plan), budget or Budget()
+    flow, instance = Flow(plan), instance_for(problem, plan, budget)
     nodes = [Node("start", "; ".join(["start", *memory_lines(plan)]), "start")]
     edges = [
         Edge("start", node_name(arm.goto), label)
-        for arm, label in zip(flow.entry, arm_labels(flow.entry, plan.tests), strict=True)
+        for arm, label in zip(flow.entry, arm_labels(plan, None, flow.entry, instance), strict=True)
     ]
     for step in flow.order:
         budget.spend(1000)
         nodes.append(Node(node_name(step), show(plan.steps[step].action)))
         arms = flow.forks[step]
-        for arm, label in zip(arms, arm_labels(arms, plan.tests), strict=True):
+        labels = arm_labels(plan, plan.steps[step], arms, instance)
+        for arm, label in zip(arms, labels, strict=True):
             emphasis: Emphasis = "loop" if flow.closes_loop(step, arm.goto) else "plain"
             edges.append(Edge(node_name(step), node_name(arm.goto), label, emphasis))
     if any(edge.target == node_name(GIVE_UP) for edge in edges):
         nodes.append(Node(node_name(GIVE_UP), "give up", "start"))
     return Diagram([*nodes, Node("goal", "goal", "goal")], edges)
-
-
-def arm_labels(arms: list[Arm], kind: Tests) -> list[str]:
-    if len(arms) == 1:
-        return [""]
-    labels = [condition(arm, kind) or "else" for arm in arms]
-    # The first test that passes wins, and a drawing has no order of its own.
-    if kind == "literals" and len(arms) > 2:
-        return [f"{number}. {label}" for number, label in enumerate(labels, 1)]
-    return labels
 
 
 def printable(text: str) -> str:

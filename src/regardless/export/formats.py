@@ -56,11 +56,11 @@ def _write(problem: object, plan: Plan, to: str, budget: Budget) -> str:
         case "html":
             return page_text(problem, plan, budget)
         case "svg":
-            return draw_plan(plan)
+            return draw_plan(plan, problem)
         case "dot":
-            return dot_text(plan_diagram(plan, budget))
+            return dot_text(plan_diagram(plan, problem, budget))
         case "mermaid":
-            return mermaid_text(plan_diagram(plan, budget))
+            return mermaid_text(plan_diagram(plan, problem, budget))
         case "python":
             return python_text(plan, budget)
         case "behavior-tree":

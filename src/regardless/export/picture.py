@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
+from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.export.diagram import Diagram, Emphasis, plan_diagram
 from regardless.export.layout import (
@@ -31,9 +32,12 @@ _LOOKS: dict[Emphasis, tuple[str, str]] = {
 }
 
 
-def draw_plan(plan: Plan) -> Picture:
-    """A box for each step and an arrow for each branch. Loops are dashed."""
-    picture = notebook_picture(plan)
+def draw_plan(plan: Plan, problem: object = None) -> Picture:
+    """A box for each step and an arrow for each branch. Loops are dashed.
+
+    Given the plan's PDDL task, an arrow names its outcome, and not just its test.
+    """
+    picture = notebook_picture(plan, problem)
     if picture is None:
         raise BadProblem(
             f"a picture holds {MOST_EDGES} branches, and this plan of {len(plan.steps):,} steps "
@@ -42,11 +46,11 @@ def draw_plan(plan: Plan) -> Picture:
     return Picture(picture)
 
 
-def notebook_picture(plan: Plan) -> str | None:
+def notebook_picture(plan: Plan, problem: object = None) -> str | None:
     """What `Plan._repr_svg_` gives: None, which falls back to text, if the plan is too large."""
     if len(plan.steps) > MOST_EDGES:
         return None
-    diagram = plan_diagram(plan)
+    diagram = plan_diagram(plan, problem, Budget())
     return str(draw(diagram)) if len(diagram.edges) <= MOST_EDGES else None
 
 

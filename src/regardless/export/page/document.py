@@ -10,16 +10,15 @@ from regardless.core.budget import Budget
 from regardless.core.checked_callbacks import Rules
 from regardless.export.bundled import asset
 from regardless.export.diagram import plan_diagram, printable
+from regardless.export.labels import instance_for
 from regardless.export.layout import lay_out
-from regardless.export.page.outcomes import outcome_labels
 from regardless.export.page.tables import condition_table
-from regardless.export.page.world import NO_WORLD, instance_for, world_table
+from regardless.export.page.world import NO_WORLD, world_table
 from regardless.plan.flow import Flow
 from regardless.plan.model import GIVE_UP, Plan, Step
 from regardless.plan.text import summary_line
 from regardless.plan.wording import Arm, condition, show
 from regardless.problems.callbacks import callbacks_of
-from regardless.problems.pddl import PddlProblem
 from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.terms import join
 
@@ -27,19 +26,15 @@ SCRIPTS = "bdd numbers states beliefs walk lists graph pointer panel search cont
 
 
 def page_text(problem: Any, plan: Plan, budget: Budget) -> str:
-    instance = (
-        instance_for(problem.model, plan, budget) if isinstance(problem, PddlProblem) else None
-    )
+    instance = instance_for(problem, plan, budget)
     rules = Rules(callbacks_of(problem), budget) if plan.tests == "states" else None
-    flow, diagram = Flow(plan), plan_diagram(plan, budget)
-    labels = outcome_labels(instance, plan, flow, [edge.label for edge in diagram.edges])
-    edges = [edge._replace(label=label) for edge, label in zip(diagram.edges, labels, strict=True)]
-    boxes, arrows = lay_out(diagram._replace(edges=edges))
+    flow, diagram = Flow(plan), plan_diagram(plan, problem, budget)
+    boxes, arrows = lay_out(diagram)
     # The steps come first: the world has only the atoms that have been asked about.
     data = _steps(instance, rules, plan, flow) | {
         "boxes": boxes,
         "arrows": arrows,
-        "labels": labels,
+        "labels": [edge.label for edge in diagram.edges],
     }
     data |= NO_WORLD if instance is None else world_table(instance, plan, flow)
     return Template(asset("page.html")).substitute(

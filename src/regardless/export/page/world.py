@@ -1,13 +1,11 @@
 """What the page needs of a PDDL task to run a plan in it."""
 
-from copy import copy
 from typing import Any
 
-from regardless.core.budget import Budget
 from regardless.export.page.numbers import NumberTables
 from regardless.export.page.tables import change_table, condition_table, rules_by_stratum
-from regardless.model.syntax import Assign, Model, OneOf, Together
-from regardless.plan.conditions import is_literal, parse
+from regardless.model.syntax import Assign, OneOf, Together
+from regardless.plan.conditions import is_literal
 from regardless.plan.flow import Flow
 from regardless.plan.model import Plan
 from regardless.plan.wording import literal_text
@@ -21,13 +19,6 @@ NO_WORLD: dict[str, Any] = {
     **{field: [] for field in ("atoms", "fixed", "initial", "uncertain", "groups", "rules")},
     **{field: [] for field in ("fluents", "numbers", "comparisons", "memory", "unlisted")},
 }
-
-
-def instance_for(model: Model, plan: Plan, budget: Budget) -> Instance:
-    """One that knows the atoms of the plan's memory too."""
-    model = copy(model)
-    model.arities = model.arities | {parse(name)[0]: 0 for name, _ in plan.memory}
-    return Instance(model, budget)
 
 
 def world_table(instance: Instance, plan: Plan, flow: Flow) -> dict[str, Any]:

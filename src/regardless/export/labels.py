@@ -4,12 +4,15 @@ A branch's test is the least that tells outcomes apart, and the last branch has 
 outcome is tried on what its step's `when` says of the state, in a logic with "maybe".
 """
 
-from itertools import islice, product
+from copy import copy
+from itertools import product
 from math import prod
 
-from regardless.plan.flow import Flow
+from regardless.core.budget import Budget
+from regardless.plan.conditions import parse
 from regardless.plan.model import Plan, Step
 from regardless.plan.wording import Arm, condition, literal_text, split_literal
+from regardless.problems.pddl import PddlProblem
 from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.terms import Change, Condition, GroundAction
 
@@ -18,27 +21,34 @@ MOST_NAMED = 3
 """A longer list of outcomes would not fit on an arrow."""
 
 
-def outcome_labels(
-    instance: Instance | None, plan: Plan, flow: Flow, tests: list[str]
+def instance_for(problem: object, plan: Plan, budget: Budget) -> Instance | None:
+    """Of a PDDL task. It knows the atoms of the plan's memory too."""
+    if not isinstance(problem, PddlProblem):
+        return None
+    model = copy(problem.model)
+    model.arities = model.arities | {parse(name)[0]: 0 for name, _ in plan.memory}
+    return Instance(model, budget)
+
+
+def arm_labels(
+    plan: Plan, step: Step | None, arms: list[Arm], instance: Instance | None
 ) -> list[str]:
-    """A label for each edge of the plan's diagram, given the `tests` that it puts on them."""
-    labels, remaining = [], iter(tests)
-    forks = [(None, flow.entry), *((plan.steps[i], flow.forks[i]) for i in flow.order)]
-    for step, arms in forks:
-        names = [""] * len(arms)
-        if instance and step and len(arms) > 1 and not instance.model.partial:
-            names = _names(instance, step, arms)
-        own = list(islice(remaining, len(arms)))
-        labels += names if all(names) else _merged(own, names, arms, plan)
-    return labels
-
-
-def _merged(labels: list[str], names: list[str], arms: list[Arm], plan: Plan) -> list[str]:
-    """The names or else the tests. They keep their numbers: the first that passes wins."""
-    if labels[-1].endswith("else") and not all(arms[-1].tests) and plan.tests == "literals":
-        labels[-1] = labels[-1].removesuffix("else") + _denial(arms[:-1], plan)
-    numbers = [f"{number}. " if len(arms) > 2 else "" for number in range(1, len(arms) + 1)]
-    return [numbers[at] + name if name else labels[at] for at, name in enumerate(names)]
+    """For each arm its outcomes, if the task is at hand and tells them, or else its test."""
+    if len(arms) == 1:
+        return [""]
+    if plan.tests != "literals":
+        return [condition(arm, plan.tests) or "else" for arm in arms]
+    names = [""] * len(arms)
+    if instance and step and not instance.model.partial:
+        names = _names(instance, step, arms)
+    if all(names):
+        return names
+    labels = [
+        name or condition(arm, plan.tests) or _denial(arms[:-1], plan)
+        for name, arm in zip(names, arms, strict=True)
+    ]
+    # The first test that passes wins, and a drawing has no order of its own.
+    return [f"{n}. {label}" for n, label in enumerate(labels, 1)] if len(arms) > 2 else labels
 
 
 def _denial(arms: list[Arm], plan: Plan) -> str:

@@ -127,7 +127,7 @@ def test_a_tangle_becomes_a_tree_with_every_arrow():
 def test_an_arrow_names_its_outcome(to):
     task = rg.Task("call")
     sure, booked = task.predicates("sure booked")
-    task.action("ask", effect=rg.one_of(agrees=sure, mumbles=rg.nothing))
+    task.action("ask", requires=~sure, effect=rg.one_of(agrees=sure, mumbles=rg.nothing))
     task.action("book", requires=sure, effect=booked)
     task.goal(booked)
     plan = rg.solve(task)

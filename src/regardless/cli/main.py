@@ -22,6 +22,15 @@ COMMANDS = {
     "export": "write a saved plan as a web page, a picture, code, or another tool's format",
     "bench": "run an index of tasks under limits, beside other planners",
 }
+OPERANDS = {
+    "solve": "DOMAIN [PROBLEM]",
+    "check": "DOMAIN [PROBLEM] PLAN",
+    "demo": "[NAME]",
+    "simulate": "DOMAIN [PROBLEM] PLAN",
+    "explain": "DOMAIN [PROBLEM]",
+    "export": "DOMAIN [PROBLEM] PLAN --to FORMAT",
+    "bench": "INDEX.csv",
+}
 
 
 def run() -> NoReturn:
@@ -61,7 +70,10 @@ def _parse(argv: list[str], args: argparse.Namespace) -> argparse.Namespace:
         command = _load(argv[0])
         description = COMMANDS[argv[0]].capitalize() + "."
         parser = argparse.ArgumentParser(
-            f"regardless {argv[0]}", description=description, formatter_class=_formatter
+            f"regardless {argv[0]}",
+            usage=f"%(prog)s {OPERANDS[argv[0]]} [options]",
+            description=description,
+            formatter_class=_formatter,
         )
         command.add_arguments(parser)
         parser.set_defaults(run=command.run)

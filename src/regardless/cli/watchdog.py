@@ -6,13 +6,18 @@ threads run, so one keeps watch. It stands by once there is a verified plan, whi
 """
 
 import os
-import signal
 from _thread import RLock, start_new_thread
 from collections.abc import Callable
 from select import select
+from typing import TYPE_CHECKING
 
 from regardless.core.budget import Budget
 from regardless.errors import GaveUp
+
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # the same functions, without the enums that are slow to build
 
 INTERVAL = 0.02
 

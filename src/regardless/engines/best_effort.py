@@ -27,10 +27,6 @@ TURN = 20_000_000
 pass the first, a hasty planner starts beside the careful one, and they take turns."""
 
 
-def takes(request: Request) -> bool:
-    return request.objective.is_best_effort
-
-
 def settles_for_good(request: Request) -> bool:
     """Whether the plan need not be the best, and the task has the structure for a short cut."""
     objective = request.objective

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from regardless.core.budget import Allowance, Budget
 from regardless.core.strategy import ENDLESS, Status
-from regardless.engines import best_effort
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.request import Request
 from regardless.errors import GaveUp
@@ -130,6 +129,8 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
 
 
 def _raise_chance(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
+    from regardless.engines import best_effort
+
     search = best_effort.exact_search(request)
     if search.advance(work) is Status.SOLVED and (policy := search.solution().policy()):
         yield policy

@@ -1,60 +1,54 @@
 """From a request to a verified plan or a proof: choose an engine, verify, improve.
 
-An engine or an improver is a module with two functions. A driver answers one request by putting
-several to the engines. To add any of these, add its line to a table.
+An engine, an improver or a driver is a module with one function. A driver answers one request by
+putting several to the engines. To add any of these, add its line to a table.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol
+from types import ModuleType
 
 from regardless.core.strategy import Status
-from regardless.engines import (
-    best_effort,
-    bettering,
-    explicit,
-    fond,
-    halving,
-    least_expected_cost,
-    least_worst_case,
-    pond,
-    preferring,
-)
-from regardless.engines.requests.request import Request, Result, Stages
+from regardless.engines import bettering
+from regardless.engines.requests.request import Request, Result
 from regardless.plan.model import Plan
 
-if TYPE_CHECKING:
-    from regardless.search.policy import Policy
+Table = list[tuple[str, Callable[[Request], bool]]]
+"""Modules of this package, with the requests that each takes. Only those needed are imported."""
 
 
-class Engine(Protocol):
-    def takes(self, request: Request) -> bool:
-        """Whether it serves this kind of problem and this objective."""
-
-    def solve(self, request: Any) -> Result:
-        """If the status is FAILED, the next engine that takes the request has a go."""
+def _asks_least_worst_case(request: Request) -> bool:
+    is_fond = request.is_model and request.is_fully_observable()
+    return is_fond and request.objective.optimal and request.objective.is_strong
 
 
-class Improver(Protocol):
-    def takes(self, request: Request) -> bool: ...
-
-    def improve(self, request: Any, plan: Plan) -> "Iterator[Plan | Policy]":
-        """Ever better plans than the verified one given, each still to be verified."""
+def _asks_least_expected_cost(request: Request) -> bool:
+    return request.objective.minimize is not None and not request.objective.is_best_effort
 
 
-class Driver(Protocol):
-    def decide(self, request: Any, stages: Stages) -> Plan | None: ...
+ENGINES: Table = [
+    ("best_effort", lambda request: request.objective.is_best_effort),
+    ("preferring", lambda request: request.has_preferences()),
+    ("fond", lambda request: request.is_model and request.is_fully_observable()),
+    ("pond", lambda request: request.is_model and not request.is_fully_observable()),
+    ("halving", lambda request: not request.is_model and not request.is_fully_observable()),
+    ("explicit", lambda request: not request.is_model),
+]
+"""Each has `solve(request) -> Result`. If that is FAILED, the next has a go."""
 
+IMPROVERS: Table = [
+    ("least_worst_case", _asks_least_worst_case),
+    ("least_expected_cost", _asks_least_expected_cost),
+]
+"""Each has `improve(request, plan)`, which yields ever better plans, still to be verified."""
 
-ENGINES: list[Engine] = [best_effort, preferring, fond, pond, halving, explicit]
-IMPROVERS: list[Improver] = [least_worst_case, least_expected_cost]
-DRIVERS: list[tuple[str, Callable[[Request], bool]]] = [
+DRIVERS: Table = [
     ("windows", lambda request: request.has_numbers()),
     ("strong_first", lambda request: request.objective.prefers_strong),
     ("guarantee_first", lambda request: request.objective.is_best_effort),
 ]
-"""Outermost first, with the requests that each takes. Only those that are needed are imported."""
+"""Outermost first. Each has `decide(request, stages) -> Plan | None`."""
 
 
 def decide(request: Request) -> Plan | None:
@@ -71,9 +65,11 @@ def decide(request: Request) -> Plan | None:
 def _driven(first: int, request: Request) -> Plan | None:
     for place, (name, takes) in enumerate(DRIVERS[first:], first):
         if takes(request):
+            from regardless.engines.drivers.stages import Stages
+
             stages = Stages(partial(_driven, place + 1), first_result, _finished, _is_unbeaten)
-            driver: Driver = import_module(f"regardless.engines.drivers.{name}")
-            return driver.decide(request, stages)
+            plan: Plan | None = _module(f"drivers.{name}").decide(request, stages)
+            return plan
     return _finished(request, first_result(request))
 
 
@@ -82,12 +78,11 @@ def _finished(request: Request, result: Result) -> Plan | None:
     if found is None:
         return None
     plan = request.certify(found)
-    if preferring.leaves_to_chance(request, plan):
+    if _leaves_to_chance(request, plan):
         return plan
-    for improver in IMPROVERS:
-        if improver.takes(request):
-            for better in improver.improve(request, plan):
-                plan = request.certify(better)
+    for improver in _taking(IMPROVERS, request):
+        for better in improver.improve(request, plan):
+            plan = request.certify(better)
     return bettering.bettered(request, plan) if bettering.takes(request) else plan
 
 
@@ -95,16 +90,27 @@ def _is_unbeaten(request: Request, plan: Plan | None) -> bool:
     """Whether the request has no better plan than this or, given None, none at all."""
     if plan is None:
         return first_result(request).found is None
-    if preferring.leaves_to_chance(request, plan):
+    if _leaves_to_chance(request, plan):
         return True
-    rivals = (each.improve(request, plan) for each in IMPROVERS if each.takes(request))
+    rivals = (each.improve(request, plan) for each in _taking(IMPROVERS, request))
     return all(next(better, None) is None for better in rivals)
 
 
 def first_result(request: Request) -> Result:
-    for engine in ENGINES:
-        if engine.takes(request):
-            result = engine.solve(request)
-            if result.status in (Status.SOLVED, Status.REFUTED):
-                return result
+    for engine in _taking(ENGINES, request):
+        result: Result = engine.solve(request)
+        if result.status in (Status.SOLVED, Status.REFUTED):
+            return result
     raise request.budget.give_up("strategies", "the end of every strategy, with no proof")
+
+
+def _leaves_to_chance(request: Request, plan: Plan) -> bool:
+    return request.has_preferences() and _module("preferring").leaves_to_chance(request, plan)
+
+
+def _taking(table: Table, request: Request) -> Iterator[ModuleType]:
+    return (_module(name) for name, takes in table if takes(request))
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"regardless.engines.{name}")

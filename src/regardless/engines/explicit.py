@@ -1,17 +1,11 @@
 """The engine for problems written in Python: AND-OR search over their states, or beliefs."""
 
-from regardless.engines.requests.pddl_request import PddlRequest
+from regardless.engines.belief_loops import may_loop_over_beliefs, with_sound_loops
 from regardless.engines.requests.request import Request, Result
-
-
-def takes(request: Request) -> bool:
-    return not isinstance(request, PddlRequest)
+from regardless.search.andor.ao_star import Search
 
 
 def solve(request: Request) -> Result:
-    from regardless.engines.belief_loops import may_loop_over_beliefs, with_sound_loops
-    from regardless.search.andor.ao_star import Search
-
     objective = request.objective
     policy = Search(
         request.space,

@@ -23,7 +23,7 @@ GOLDEN_SECTION = 0.618
 STATE_WORK = 50
 
 
-def takes(request: Request) -> bool:
+def _suits(request: Request) -> bool:
     problem: Any = getattr(request, "problem", None)
     is_watched = request.heuristic is not None or request.on_event is not None
     if getattr(problem, "is_sensorless", True) or request.objective.optimal or is_watched:
@@ -32,6 +32,8 @@ def takes(request: Request) -> bool:
 
 
 def solve(request: Any) -> Result:
+    if not _suits(request):
+        return Result(Status.FAILED)
     problem, budget = request.problem, request.budget
     policy: dict[Any, Any] = {}
     pending = [problem.initial]

@@ -22,10 +22,6 @@ BLIND_TURNS = 100
 with the guided one, until it would fill the memory."""
 
 
-def takes(request: Request) -> bool:
-    return request.objective.minimize is not None and not request.objective.is_best_effort
-
-
 def improve(request: Request, plan: Plan) -> "Iterator[Policy]":
     from regardless.search.mdp.envelope import EnvelopeSearch
 

@@ -1,16 +1,11 @@
 """The engine for models with a hidden state: the planner over factored beliefs."""
 
 from regardless.engines.requests.pddl_request import PddlRequest
-from regardless.engines.requests.request import Request, Result
-
-
-def takes(request: Request) -> bool:
-    return isinstance(request, PddlRequest) and request.model.partial
+from regardless.engines.requests.request import Result
+from regardless.pond.portfolio import find_plan
 
 
 def solve(request: PddlRequest) -> Result:
-    from regardless.pond.portfolio import find_plan
-
     objective = request.objective
     plan = find_plan(
         request.task,

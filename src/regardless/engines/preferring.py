@@ -33,10 +33,6 @@ SAME_CHANCE = 1e-9
 """A smaller relative difference may be rounding error."""
 
 
-def takes(request: Request) -> bool:
-    return isinstance(request, PddlRequest) and bool(request.original.preferences)
-
-
 def leaves_to_chance(request: Request, plan: Plan) -> bool:
     """Whether it may miss a preference without a weight. To lower its cost could then do harm."""
     wishes = request.original.preferences if isinstance(request, PddlRequest) else []

@@ -1,6 +1,7 @@
 """The strategies that decide a fully observable task, and their shares of the work.
 
 The planner over partial states leads, and is complete by itself. To add a strategy, add its row.
+Most tasks end before any rival starts, so each is imported only then.
 """
 
 from typing import Final, final
@@ -9,14 +10,8 @@ from mypy_extensions import i64
 
 from regardless.core.strategy import Scheduler, Share, Status, Strategy
 from regardless.fond.controller.controller import Controller
-from regardless.fond.dead_ends.bad_luck import BadLuckRefuter
-from regardless.fond.dead_ends.last_step import LastStepRefuter
-from regardless.fond.dead_ends.shortage import ShortageRefuter
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.strategies.base import Planning
-from regardless.fond.strategies.depth_first import DepthFirstSearch
-from regardless.fond.strategies.explicit import ExplicitSearch, OrbitSearch
-from regardless.fond.strategies.few_objects import FewObjectsSearch
 from regardless.fond.strategies.partial_states import (
     PartialStateSearch,
     avoiding_stalls,
@@ -25,7 +20,6 @@ from regardless.fond.strategies.partial_states import (
     with_side_cases,
     without_retries,
 )
-from regardless.fond.strategies.projection_refuter import ProjectionRefuter
 from regardless.fond.strategies.worth import burden
 from regardless.fond.tuning import FAIR_TRIAL, HEAD_START, LAST_CHANCE, MINOR, TURN
 
@@ -79,15 +73,21 @@ def _leader(portfolio: Portfolio) -> Strategy:
 
 
 def _last_step(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.dead_ends.last_step import LastStepRefuter
+
     return LastStepRefuter(portfolio.dead_ends)
 
 
 def _blind(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.explicit import ExplicitSearch
+
     return ExplicitSearch(portfolio.dead_ends, guided=False)
 
 
 def _guided(portfolio: Portfolio) -> Strategy | None:
     """It waits until its share covers one expansion, which cannot be suspended."""
+    from regardless.fond.strategies.explicit import ExplicitSearch
+
     dead_ends, dynamics = portfolio.dead_ends, portfolio.dead_ends.dynamics
     width = len(dynamics.applicable(dynamics.state(dynamics.start)))
     is_due = width * dead_ends.relaxation.graph.size() < TURN + portfolio.scheduler.spent // 4
@@ -95,10 +95,14 @@ def _guided(portfolio: Portfolio) -> Strategy | None:
 
 
 def _orbits(portfolio: Portfolio) -> Strategy | None:
+    from regardless.fond.strategies.explicit import OrbitSearch
+
     return OrbitSearch(portfolio.dead_ends) if any(portfolio.dead_ends.unfair) else None
 
 
 def _projections(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.projection_refuter import ProjectionRefuter
+
     stuck = portfolio.leader.finder.stuck
     return ProjectionRefuter(portfolio.dead_ends, stuck, _decide_part, portfolio.scheduler.turn)
 
@@ -107,21 +111,43 @@ def _decide_part(dead_ends: DeadEnds, work: int) -> Status:
     return Portfolio(dead_ends, PROJECTION_SHARES).scheduler.advance(work)
 
 
+def _shortage(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.dead_ends.shortage import ShortageRefuter
+
+    return ShortageRefuter(portfolio.dead_ends)
+
+
+def _bad_luck(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.dead_ends.bad_luck import BadLuckRefuter
+
+    return BadLuckRefuter(portfolio.dead_ends)
+
+
+def _few_objects(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.few_objects import FewObjectsSearch
+
+    return FewObjectsSearch(portfolio.dead_ends)
+
+
 def _side_cases(portfolio: Portfolio) -> PartialStateSearch | None:
     return with_side_cases(portfolio.leader) if portfolio.leader.is_bloated() else None
 
 
+def _retries_bloat(portfolio: Portfolio) -> bool:
+    return portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
+
+
 def _no_retries(portfolio: Portfolio) -> PartialStateSearch | None:
-    is_wanted = portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
-    return without_retries(portfolio.leader) if is_wanted else None
+    return without_retries(portfolio.leader) if _retries_bloat(portfolio) else None
 
 
 def _hubs(portfolio: Portfolio) -> Strategy | None:
-    is_wanted = portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
-    return with_hubs(portfolio.leader) if is_wanted else None
+    return with_hubs(portfolio.leader) if _retries_bloat(portfolio) else None
 
 
 def _depth_first(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.depth_first import DepthFirstSearch
+
     return DepthFirstSearch(portfolio.dead_ends)
 
 
@@ -137,9 +163,9 @@ SHARES: Final = [
     Share("guided explicit search", _guided, MINOR / 2, after=1),
     Share("orbit search", _orbits, 3 * MINOR, after=40, most=2000),
     Share("projections", _projections, MINOR, after=1),
-    Share("shortage", lambda portfolio: ShortageRefuter(portfolio.dead_ends), after=50),
-    Share("bad luck", lambda portfolio: BadLuckRefuter(portfolio.dead_ends), MINOR, after=40),
-    Share("few objects", lambda portfolio: FewObjectsSearch(portfolio.dead_ends), after=60),
+    Share("shortage", _shortage, after=50),
+    Share("bad luck", _bad_luck, MINOR, after=40),
+    Share("few objects", _few_objects, after=60),
     Share("side cases", _side_cases, after=1),
     Share("no retries", _no_retries, after=1),
     Share("hubs", _hubs, after=20),

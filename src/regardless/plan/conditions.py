@@ -20,7 +20,7 @@ QUANTIFIERS = ("forall", "exists")
 COMPARISONS = ("<", "<=", "=", ">=", ">")
 ARITHMETIC = ("+", "-", "*", "/")
 
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
+_NUMBER = r"-?(\d+\.?\d*|\.\d+)"
 
 
 def parse(text: str) -> Tree:
@@ -52,7 +52,7 @@ def spell(tree: Tree | str, binding: Mapping[str, str] | None = None) -> str:
 
 
 def is_number(tree: Tree | str) -> bool:
-    return isinstance(tree, str) and _NUMBER.fullmatch(tree) is not None
+    return isinstance(tree, str) and re.fullmatch(_NUMBER, tree) is not None
 
 
 def is_atom(tree: Tree | str) -> bool:

@@ -1,7 +1,5 @@
 """The parts of a plan."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypedDict
 
 if TYPE_CHECKING:
@@ -11,7 +9,7 @@ GIVE_UP: Final = -2
 """In place of a step, in a best-effort plan: no run reaches the goal any more."""
 
 
-def is_step(goto: int | None) -> TypeGuard[int]:
+def is_step(goto: int | None) -> "TypeGuard[int]":
     """Whether a branch leads to a step, and does not end the run."""
     return goto is not None and goto != GIVE_UP
 

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
-from regardless.core.budget import Budget
 from regardless.model.syntax import Charge, Formula, Junction, Model, Schema, Together
-from regardless.objective import Objective
 from regardless.plan.model import Plan
 
 
@@ -15,10 +13,6 @@ class Transformed(NamedTuple):
 
     model: Model
     restore: Callable[[Plan], Plan]
-
-
-Transform = Callable[[Model, Objective, Budget], Transformed | None]
-"""Gives None for a model that it would leave alone. It changes a copy, never the model given."""
 
 
 def unchanged(plan: Plan) -> Plan:

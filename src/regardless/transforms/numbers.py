@@ -16,8 +16,8 @@ from regardless.plan.model import Branch, Plan
 from regardless.transforms.base import Transformed
 
 
-def with_tightest_bounds(model: Model, objective: Objective, budget: Budget) -> Transformed | None:
-    return Transformed(model, _tidied) if model.has_numbers else None
+def transform(model: Model, objective: Objective, budget: Budget) -> Transformed:
+    return Transformed(model, _tidied)
 
 
 def _tidied(plan: Plan) -> Plan:

@@ -19,11 +19,7 @@ WHOLE_SPAN = 1e10
 cost, unless all together would then pass the span within which floats still tell costs apart."""
 
 
-def with_final_step(
-    model: syntax.Model, objective: Objective, budget: Budget
-) -> Transformed | None:
-    if not model.preferences:
-        return None
+def transform(model: syntax.Model, objective: Objective, budget: Budget) -> Transformed:
     ended = with_costs_stated(model)
     ended.arities = model.arities | {FINISHED.predicate: 0}
     ended.derivations = list(model.derivations)

@@ -4,17 +4,14 @@ from regardless.core.budget import Budget
 from regardless.model.syntax import Formula, Model
 from regardless.objective import Objective
 from regardless.plan.model import Plan
+from regardless.temporal.foresight import with_foresight
+from regardless.temporal.merging import with_merged_memory
+from regardless.temporal.monitor import Monitor
+from regardless.temporal.product import all_of, define, monitored
 from regardless.transforms.base import Transformed
 
 
-def with_monitor(model: Model, objective: Objective, budget: Budget) -> Transformed | None:
-    if not model.rules:
-        return None
-    from regardless.temporal.foresight import with_foresight
-    from regardless.temporal.merging import with_merged_memory
-    from regardless.temporal.monitor import Monitor
-    from regardless.temporal.product import all_of, define, monitored
-
+def transform(model: Model, objective: Objective, budget: Budget) -> Transformed:
     monitor = Monitor(model, budget)
     invariants = [part for demand in monitor.demands for part in demand.invariants]
     goals = [part for demand in monitor.demands for part in demand.goals]

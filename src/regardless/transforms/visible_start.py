@@ -8,20 +8,15 @@ from regardless.plan.model import Branch, Plan, Step
 from regardless.task.outcomes import MOST_OUTCOMES
 from regardless.transforms.base import Transformed, needing, with_costs_stated
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.starts import Starts
 
 # No name in a file has a space in it.
 BEGIN = " begin"
 BEGUN = syntax.Atom(" begun", ())
 
 
-def with_opening_step(
-    model: syntax.Model, objective: Objective, budget: Budget
-) -> Transformed | None:
+def transform(model: syntax.Model, objective: Objective, budget: Budget) -> Transformed:
     """The same task from one known start, where the only action sets up any of the real ones."""
-    if model.partial or not model.uncertain:
-        return None
-    from regardless.verifier.semantics.starts import Starts
-
     instance = Instance(model, budget)
     starts = Starts(instance)
     if starts.count() > MOST_OUTCOMES:

@@ -6,8 +6,9 @@ from math import inf
 
 from regardless.core.budget import Allowance
 from regardless.engines import best_effort, bettering
+from regardless.engines.drivers.stages import Stages
 from regardless.engines.requests.pddl_request import PddlRequest
-from regardless.engines.requests.request import Request, Stages
+from regardless.engines.requests.request import Request
 from regardless.objective import Objective
 from regardless.plan.model import Plan
 from regardless.task.outcomes import TooManyOutcomes

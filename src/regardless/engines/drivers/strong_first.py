@@ -1,6 +1,7 @@
 """The least worst case where loops are allowed. A loop has none, so any strong plan is better."""
 
-from regardless.engines.requests.request import Request, Stages
+from regardless.engines.drivers.stages import Stages
+from regardless.engines.requests.request import Request
 from regardless.plan.model import Plan
 
 

@@ -8,8 +8,8 @@ question is undecidable (Helmert 2002), so past the widest window the answer is 
 from copy import copy
 from typing import Final
 
+from regardless.engines.drivers.stages import Stages
 from regardless.engines.requests.pddl_request import PddlRequest
-from regardless.engines.requests.request import Stages
 from regardless.model.syntax import Window
 from regardless.objective import Objective
 from regardless.plan.model import Plan

@@ -28,6 +28,8 @@ FIGURES_SHARE = 50
 class PddlRequest(Request):
     """Engines solve `model`. Plans are verified against `original`, of which it is a rewriting."""
 
+    is_model = True
+
     def __init__(self, original: Model, objective: Objective, budget: Budget) -> None:
         super().__init__(objective, budget)
         if original.partial:
@@ -67,6 +69,9 @@ class PddlRequest(Request):
 
     def has_numbers(self) -> bool:
         return self.model.has_numbers
+
+    def has_preferences(self) -> bool:
+        return bool(self.original.preferences)
 
     def is_fully_observable(self) -> bool:
         return not self.model.partial

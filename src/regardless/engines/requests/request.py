@@ -2,27 +2,28 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from regardless.core.budget import Budget
 from regardless.core.strategy import Status
-from regardless.events import Event
 from regardless.objective import Objective
 from regardless.plan.model import Plan
 
 if TYPE_CHECKING:
+    from regardless.events import Event
     from regardless.search.policy import Policy
     from regardless.search.space import Space
 
 Heuristic = Callable[[Any], float]
-OnEvent = Callable[[Event], object] | None
+OnEvent = Callable[["Event"], object] | None
 
 
-class Result(NamedTuple):
+class Result:
     """An engine's answer. What it has `found` is a plan, or a policy over the request's space."""
 
-    status: Status
-    found: "Plan | Policy | None" = None
+    def __init__(self, status: Status, found: "Plan | Policy | None" = None) -> None:
+        self.status = status
+        self.found = found
 
     @staticmethod
     def of_complete_search(found: "Plan | Policy | None") -> "Result":
@@ -30,23 +31,11 @@ class Result(NamedTuple):
         return Result(Status.REFUTED if found is None else Status.SOLVED, found)
 
 
-class Stages(NamedTuple):
-    """What a driver may call on.
-
-    decide: all that would follow if the driver were not there.
-    first_result: the engines alone.
-    finished: verifies and improves what they found.
-    is_unbeaten: whether a request has no better plan than this or, given None, none at all.
-    """
-
-    decide: "Callable[[Request], Plan | None]"
-    first_result: "Callable[[Request], Result]"
-    finished: "Callable[[Request, Result], Plan | None]"
-    is_unbeaten: "Callable[[Request, Plan | None], bool]"
-
-
 class Request:
     """A problem, an objective and a budget, with what engines share in working on them."""
+
+    is_model = False
+    """Whether the problem is a lifted model, and not made of callbacks."""
 
     def __init__(self, objective: Objective, budget: Budget) -> None:
         self.objective = objective
@@ -81,6 +70,9 @@ class Request:
     def has_numbers(self) -> bool:
         return False
 
+    def has_preferences(self) -> bool:
+        return False
+
     def is_fully_observable(self) -> bool:
         raise NotImplementedError
 
@@ -97,7 +89,7 @@ class Request:
         actions = map(self.space.action_value, map(int, policy.actions))
         return dict(zip(states, actions, strict=True))
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: "Event") -> None:
         if self.on_event is not None:
             self.on_event(event)
 
@@ -105,6 +97,8 @@ class Request:
         """Tell of the state that the search has just expanded, or taken for its goal."""
         if self.on_event is None:
             return
+        from regardless.events import Event
+
         space = self.space
 
         def value(number: int) -> Any:

@@ -6,11 +6,10 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
-from regardless.fond.strategies.explicit import PrunedSpace
 from regardless.fond.tuning import LM_CUT_WORK
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
-from regardless.heuristics.lm_cut import LMCut
 from regardless.heuristics.prices import Prices
 from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.search.task_space import TaskSpace
@@ -23,6 +22,8 @@ class LowerBoundSpace(PrunedSpace):
     """With LM-cut on the all-outcome determinization, which never exceeds the expected cost."""
 
     def __init__(self, dead_ends: DeadEnds) -> None:
+        from regardless.heuristics.lm_cut import LMCut
+
         super().__init__(dead_ends)
         dynamics = dead_ends.dynamics
         prices = vec[float]([_price_of_a_change(each.effect) for each in dynamics.task.actions])

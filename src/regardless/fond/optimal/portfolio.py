@@ -11,10 +11,10 @@ from mypy_extensions import i64
 
 from regardless.core.strategy import Scheduler, Share, Status, Strategy
 from regardless.fond.controller.controller import Controller
+from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.from_policy import follow
 from regardless.fond.optimal.ldfs import LDFS
-from regardless.fond.strategies.explicit import PrunedSpace
 from regardless.fond.tuning import LM_CUT_WORK, MOST_BIAS, TURN
 from regardless.heuristics.lm_cut import ALL_ROUNDS, LMCut
 from regardless.search.andor.ao_star import Search

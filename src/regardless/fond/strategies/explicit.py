@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from regardless.core.strategy import Status, Strategy
 from regardless.fond.controller.controller import Controller
+from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.dead_ends.symmetry import Symmetry
 from regardless.fond.from_policy import follow
@@ -20,17 +21,6 @@ from regardless.search.task_space import TaskSpace
 from regardless.task.outcomes import (
     TooManyOutcomes,
 )
-
-
-class PrunedSpace(TaskSpace):
-    """Without the moves that are known to lose."""
-
-    def __init__(self, dead_ends: DeadEnds) -> None:
-        super().__init__(dead_ends.dynamics, dead_ends.unfair)
-        self.dead_ends = dead_ends
-
-    def allows(self, state: i64, action: i64) -> bool:
-        return self.dead_ends.admits(state, action)
 
 
 @final

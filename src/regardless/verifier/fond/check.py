@@ -6,7 +6,6 @@ from regardless.verifier.controller import STOP, Controller
 from regardless.verifier.fond.cases import Unproved
 from regardless.verifier.fond.hope import Hope
 from regardless.verifier.fond.proof import Proof
-from regardless.verifier.fond.runs import Runs
 from regardless.verifier.graph import components, finishing_order, longest
 from regardless.verifier.report import Report
 
@@ -62,6 +61,8 @@ def _by_proof(proof: Proof, plan: Plan, *, gives_up: bool) -> Report:
 
 
 def _by_runs(controller: Controller, failure: Unproved, hope: Hope | None) -> Report:
+    from regardless.verifier.fond.runs import Runs
+
     runs = Runs(controller, as_policy=False, suspect=failure.step, hope=hope)
     policy = Runs(controller, as_policy=True, suspect=failure.step, hope=hope)
     try:

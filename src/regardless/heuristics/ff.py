@@ -21,6 +21,8 @@ from regardless.task.successors import Dynamics
 UNREACHED: Final = 1 << 30
 HIGHEST_COST: Final = 1 << 24
 """h_add can grow exponentially, and is cut off here."""
+NO_FACT: Final = 0
+"""The place of the operators that need nothing. Each fact's is one more than its number."""
 CAUTION: Final = 200
 """Longer than most detours."""
 
@@ -41,13 +43,14 @@ class FFHeuristic:
         self._counted = vec[i64]([0] * graph.action_count)
         self._clock: i64 = 0
         self._queue = BucketQueue()
-        self._is_cautious = False
         self._prices: Prices | None = None
         # What the add that supports each fact costs, beyond its operator.
         self._retries = vec[i64]()
-        # The operators that wait on one fact form a linked list. The first list is for no fact.
-        self._first = vec[i32]([-1])
-        self._next = vec[i32](capacity=len(graph.preconditions))
+        # The operators that wait on each fact, by its place, and how many do.
+        self._waiting = vec[vec[i32]]([vec[i32]()])
+        self._waiting_counts = vec[i64]([0])
+        self._admitted: i64 = 0
+        self._stack = vec[i64]()
 
     def estimate(
         self,
@@ -74,33 +77,95 @@ class FFHeuristic:
         """
         self._prices = prices
         self._admit_new()
-        self._is_cautious = is_cautious
         self.costs = costs = vec[i64]([UNREACHED] * len(self._marks))
-        given = self.given(state)
-        for fact in given:
+        queue = self._queue
+        queue.clear()
+        queue.push(0, NO_FACT)
+        for fact in self.given(state):
             costs[fact] = 0
+            if self._waiting_counts[fact + 1]:
+                queue.push(0, fact + 1)
         for fact in goals:
             if holds(state, fact):
                 costs[fact] = 0
-        queue = self._queue
-        queue.clear()
-        work: i64 = 3 * len(self.graph.needed) + (len(costs) >> 1) + 100 + self._spread(-1, 0)
-        for fact in given:
-            if self._first[fact + 1] >= 0:
-                work += self._spread(fact, 0)
+        return self._propagate(goals, is_cautious=is_cautious, is_whole=is_whole)
+
+    def _propagate(self, goals: vec[i64], *, is_cautious: bool, is_whole: bool) -> bool:
+        """Fire the operators that wait on each fact reached, or pass them on to a dearer need.
+
+        Most of a search's time is spent here, so it is one function, with its arrays in locals.
+        """
+        graph, prices, queue, costs = self.graph, self._prices, self._queue, self.costs
+        needs, first_need, need_counts = graph.needs, graph.first_need, graph.precondition_counts
+        adds, first_add, is_needed = graph.adds, graph.first_add, graph.is_needed
+        supporters, retries, counts = self.supporters, self._retries, self._waiting_counts
+        of_operator = vec[i64]() if prices is None else prices.of_operator
+        of_add = vec[i32]() if prices is None else prices.of_add
+        work: i64 = 3 * len(graph.needed) + (len(costs) >> 1) + 100
         # Goals before this one are reached at a cost that no action can lower any more.
         settled: i64 = 0
         while True:
-            fact = queue.pop()
-            cost = queue.cost if fact >= 0 else i64(HIGHEST_COST)
-            while settled < len(goals) and costs[goals[settled]] <= cost + 1:
+            place = queue.pop()
+            fact, cost = place - 1, queue.cost if place >= 0 else i64(HIGHEST_COST)
+            while cost and settled < len(goals) and costs[goals[settled]] <= cost + 1:
                 settled += 1
-            if fact < 0 or (settled == len(goals) and not is_whole):
+            if place < 0 or (cost and settled == len(goals) and not is_whole):
                 break
-            if cost == costs[fact]:
-                work += self._spread(fact, cost)
+            if cost and cost != costs[fact]:
+                continue
+            waiting = self._waiting[place]
+            kept: i64 = 0
+            work += 10
+            for position in range(counts[place]):
+                operator = i64(waiting[position])
+                first, count = i64(first_need[operator]), i64(need_counts[operator])
+                total: i64 = 0
+                highest, dearest = cost, fact
+                for index in range(first, first + count):
+                    need = i64(needs[index])
+                    price = costs[need]
+                    total += price
+                    if price > highest:
+                        highest, dearest = price, need
+                work += 8 + 2 * count
+                if dearest != fact:
+                    self._wait(operator, dearest)
+                    continue
+                waiting[kept] = i32(operator)
+                kept += 1
+                is_action = operator < graph.action_count
+                if operator < len(of_operator):
+                    total += of_operator[operator]
+                elif is_action:
+                    total += CAUTION if is_cautious and graph.is_guarded[operator] else i64(1)
+                for index in range(i64(first_add[operator]), i64(first_add[operator + 1])):
+                    added = i64(adds[index])
+                    known = costs[added]
+                    if known < total and known != UNREACHED:
+                        continue
+                    extra = i64(of_add[index]) if index < len(of_add) else i64(0)
+                    price = min(total + extra, HIGHEST_COST)
+                    if price < known:
+                        costs[added] = price
+                        if is_needed[added]:
+                            queue.push(price, added + 1)
+                    elif price > known or price == HIGHEST_COST:
+                        continue
+                    elif not is_action or operator > supporters[added]:
+                        continue  # Ties go to the first action, whatever the order of waiting.
+                    supporters[added], retries[added] = operator, extra
+            counts[place] = kept
         self.dynamics.budget.spend(work)
         return settled == len(goals)
+
+    def _wait(self, operator: i64, fact: i64) -> None:
+        place = fact + 1
+        count = self._waiting_counts[place]
+        if count == len(self._waiting[place]):
+            self._waiting[place] = append(self._waiting[place], i32(operator))
+        else:
+            self._waiting[place][count] = i32(operator)
+        self._waiting_counts[place] = count + 1
 
     def _admit_new(self) -> None:
         """Make room for the facts and operators of nogoods learned since the last time."""
@@ -109,44 +174,12 @@ class FFHeuristic:
             self._marks = append(self._marks, 0)
             self.supporters = append(self.supporters, 0)
             self._retries = append(self._retries, 0)
-            self._first = append(self._first, -1)
-        for operator in range(i64(len(self._next)), i64(len(graph.preconditions))):
+            self._waiting = append(self._waiting, vec[i32]())
+            self._waiting_counts = append(self._waiting_counts, 0)
+        for operator in range(self._admitted, i64(len(graph.preconditions))):
             preconditions = graph.preconditions[operator]
-            place = preconditions[0] + 1 if len(preconditions) else i64(0)
-            self._next = append(self._next, self._first[place])
-            self._first[place] = i32(operator)
-
-    def _spread(self, fact: i64, cost: i64) -> i64:
-        """Fire the operators that wait on a fact, or pass them on to a dearer need."""
-        costs, first, following = self.costs, self._first, self._next
-        graph = self.graph
-        work: i64 = 10
-        kept: i64 = -1
-        operator = i64(first[fact + 1])
-        while operator >= 0:
-            later = i64(following[operator])
-            total: i64 = 0
-            highest = cost
-            dearest = fact
-            preconditions = graph.preconditions[operator]
-            for precondition in preconditions:
-                price = costs[precondition]
-                total += price
-                if price > highest:
-                    highest, dearest = price, precondition
-            work += 8 + 2 * len(preconditions)
-            if dearest == fact:
-                self._fire(operator, total)
-                kept = operator
-            else:
-                if kept < 0:
-                    first[fact + 1] = i32(later)
-                else:
-                    following[kept] = i32(later)
-                following[operator] = first[dearest + 1]
-                first[dearest + 1] = i32(operator)
-            operator = later
-        return work
+            self._wait(operator, preconditions[0] if len(preconditions) else i64(-1))
+        self._admitted = len(graph.preconditions)
 
     def given(self, state: vec[i64]) -> vec[i64]:
         graph = self.graph
@@ -162,31 +195,6 @@ class FFHeuristic:
                     given = append(given, graph.supports[derived.support[atom]])
         return given
 
-    def _fire(self, operator: i64, base: i64) -> None:
-        graph, prices = self.graph, self._prices
-        is_action = operator < graph.action_count
-        if is_action:
-            if prices is not None:
-                base += prices.of_operator[operator]
-            else:
-                base += CAUTION if self._is_cautious and graph.is_guarded[operator] else 1
-        for index in range(i64(graph.first_add[operator]), i64(graph.first_add[operator + 1])):
-            fact = i64(graph.adds[index])
-            retries: i64 = 0
-            if prices is not None and index < len(prices.of_add):
-                retries = i64(prices.of_add[index])
-            cost = min(base + retries, HIGHEST_COST)
-            if cost < self.costs[fact]:
-                self.costs[fact] = cost
-                if graph.is_needed[fact]:
-                    self._queue.push(cost, fact)
-            elif cost > self.costs[fact] or cost == HIGHEST_COST:
-                continue
-            elif not is_action or operator > self.supporters[fact]:
-                continue  # Ties go to the first action, whatever the order of waiting.
-            self.supporters[fact] = operator
-            self._retries[fact] = retries
-
     def _extract(self, goals: vec[i64]) -> i64:
         graph = self.graph
         costs = self.costs
@@ -196,10 +204,10 @@ class FFHeuristic:
         prices = self._prices
         length: i64 = 0
         # A fact is pushed plain to be opened, then inverted to be listed after its needs.
-        stack: list[int] = []
-        self._push_preconditions(goals, stack)
-        while stack:
-            fact: i64 = stack.pop()
+        size = self._push_unmet(goals, 0)
+        while size:
+            size -= 1
+            fact = self._stack[size]
             if fact < 0:
                 action = self._action_behind(self.supporters[~fact])
                 if action >= 0 and ~fact < graph.literal_count:
@@ -211,15 +219,20 @@ class FFHeuristic:
                         length += self._retries[~fact]
             elif self._marks[fact] != self._clock and costs[fact] > 0:
                 self._marks[fact] = self._clock
-                stack.append(~fact)
-                self._push_preconditions(graph.preconditions[self.supporters[fact]], stack)
+                self._stack[size] = ~fact
+                size = self._push_unmet(graph.preconditions[self.supporters[fact]], size + 1)
         self.dynamics.budget.spend(40 * len(self.subgoals))
         return min(length, HIGHEST_COST)
 
-    def _push_preconditions(self, preconditions: vec[i64], stack: list[int]) -> None:
-        for index in range(len(preconditions) - 1, -1, -1):
-            if self.costs[preconditions[index]] > 0:
-                stack.append(preconditions[index])
+    def _push_unmet(self, facts: vec[i64], size: i64) -> i64:
+        """Gives the new size of the stack."""
+        while len(self._stack) < size + len(facts):
+            self._stack = append(self._stack, 0)
+        for index in range(i64(len(facts)) - 1, -1, -1):
+            if self.costs[facts[index]] > 0:
+                self._stack[size] = facts[index]
+                size += 1
+        return size
 
     def _action_behind(self, operator: i64) -> i64:
         graph = self.graph

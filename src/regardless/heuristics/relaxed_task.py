@@ -29,6 +29,10 @@ class RelaxedTask:
         self.precondition_of = vec[vec[i32]]([vec[i32]()] * self.literal_count)
         self.preconditions = vec[vec[i64]](capacity=self.action_count)
         self.precondition_counts = vec[i32](capacity=self.action_count)
+        # The same preconditions end to end, since explorations of a large task wait on memory.
+        self.first_need = vec[i32](capacity=self.action_count)
+        self.needs = vec[i32]()
+        self._room: dict[int, int] = {}
         self.first_add = vec[i32]([0])
         self.adds = vec[i32]()
         # The chance of each add, and each operator's action or -1. Rules and nogoods have neither.
@@ -142,7 +146,9 @@ class RelaxedTask:
         self.precondition_counts = append(self.precondition_counts, i32(len(preconditions)))
         self.is_effect = append(self.is_effect, is_effect)
         self.first_add = append(self.first_add, i32(len(self.adds)))
+        self.first_need = append(self.first_need, i32(len(self.needs)))
         for fact in preconditions:
+            self.needs = append(self.needs, i32(fact))
             self._use(fact, operator)
 
     def _use(self, fact: i64, operator: i64) -> None:
@@ -203,9 +209,19 @@ class RelaxedTask:
             self._nogood_facts[key] = self._any_of(nogood)
         fact: i64 = self._nogood_facts[key]
         self.preconditions[action] = append(self.preconditions[action][:], fact)
+        count = i64(self.precondition_counts[action])
+        if count >= self._room.get(action, 0):
+            self._move_needs(action, 2 * count + 1)
+        self.needs[i64(self.first_need[action]) + count] = i32(fact)
         self.precondition_counts[action] += 1
         self.is_guarded[action] = True
         self._use(fact, action)
+
+    def _move_needs(self, action: i64, room: i64) -> None:
+        first, count = i64(self.first_need[action]), i64(self.precondition_counts[action])
+        self.first_need[action], self._room[action] = i32(len(self.needs)), room
+        for place in range(room):
+            self.needs = append(self.needs, self.needs[first + place] if place < count else i32(0))
 
     def lacking(self, is_reached: vec[bool]) -> vec[i64]:
         """For each operator, how many of its needs are not reached."""

@@ -7,7 +7,9 @@ from odds_oracle import GOAL, figures, random_table
 from seeds import seeds
 
 import regardless as rg
+from regardless.core.budget import Budget
 from regardless.plan.text import summary_line
+from regardless.verifier.claims import false_fields
 
 SHOP = """(define (domain shop) (:predicates (paid) (wrapped) (torn) (card))
  (:action pay :effect (and (paid) (increase (total-cost) 1)))
@@ -49,6 +51,25 @@ def test_a_saved_plan_keeps_its_chances(tmp_path):
     rg.solve(problem).save(tmp_path / "plan.json")
     plan = rg.load_plan(tmp_path / "plan.json")
     assert plan.preferences == {"preference 1": 1, "gift": 0.9} and not plan.stops_at_goal
+
+
+@pytest.mark.parametrize(
+    ("claim", "faults"),
+    [
+        ({"preferences": {"gift": 0.5}}, []),
+        ({"preferences": {"gift": 1}}, ['gift in "preferences" is 1, but it is 0.9']),
+        ({"preferences": {"bow": 0}}, ["has bow, but the task has no such preference"]),
+        ({"stops_at_goal": True}, ["a run that stops there may miss a preference"]),
+    ],
+)
+def test_a_file_may_not_promise_more_of_preferences_than_its_plan_keeps(claim, faults):
+    problem = shop("(preference gift (wrapped))")
+    claimed = rg.solve(problem)
+    vars(claimed).update(claim)
+    verified = rg.verify(problem, claimed)
+    found = false_fields(problem.model, claimed, verified, Budget())
+    assert len(found) == len(faults) and all(map(str.endswith, found, faults))
+    assert not false_fields(problem.model, verified, verified, Budget())
 
 
 def test_with_a_hidden_state_those_are_met_that_surely_can_be():

@@ -147,6 +147,26 @@ def test_giving_up_too_soon_fails_verification():
         rg.verify(problem, {0: "go"}, "best-effort")
 
 
+def test_a_policy_that_would_loop_among_lost_states_fails_verification():
+    problem = task(LEAP + "(:action sink :effect (and (a) (b)))")
+
+    def plan(*when):
+        sink = Step("(sink)", when, (Branch(("(a)",), GIVE_UP),))
+        return Plan((Branch((), 0),), [sink], "literals", guarantee="best-effort")
+
+    assert rg.verify(problem, plan("(not (a))", "(not (done))")).probability == 0
+    with pytest.raises(rg.InvalidPlan, match=r"by `when`: the plan can get into a loop"):
+        rg.verify(problem, plan("(not (done))"))
+
+
+def test_a_plan_that_gives_up_only_as_a_policy_has_no_guarantee():
+    problem = task(LEAP + "(:action walk :precondition (not (a)) :effect (done))")
+    then = (Branch(("(done)",), None), Branch((), GIVE_UP))
+    steps = [Step("(leap)", ("(not (a))",), then), Step("(walk)", ("(not (a))",), then)]
+    plan = Plan((Branch((), 1),), steps, "literals", guarantee="best-effort")
+    assert rg.verify(problem, plan).guarantee == "best-effort"
+
+
 @pytest.mark.parametrize(
     ("odds", "fault"),
     [

@@ -66,6 +66,7 @@ def _verify(model: Model, plan: Plan, budget: Budget, figures_work: int) -> Repo
         from regardless.verifier.fond.check import check_policy
 
         report = check_policy(controller, plan)
+    report.stops_at_goal = not model.preferences
     budget.phase = "working out the odds"
     report.figures = weigh(controller, figures_work, gives_up=report.gives_up)
     report.cost = min(report.cost + report.figures.most_penalty, report.figures.highest_cost)

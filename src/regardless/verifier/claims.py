@@ -20,11 +20,12 @@ def false_fields(model: Model, claimed: Plan, verified: Plan, budget: Budget) ->
         if said * (1 + ROUNDING) < found:
             truth = "the plan can loop" if found == float("inf") else f"it is {found:,.10g}"
             faults.append(f'"{name}" is {said:,.10g}, but {truth}')
-    if not (claimed.odds_estimated or verified.odds_estimated):
-        for name, better in ("probability", 1), ("expected_cost", -1):
-            said, found = getattr(claimed, name), getattr(verified, name)
-            if None not in (said, found) and better * (said - found) > ODDS_ROUNDING * found:
-                faults.append(f'"{name}" is {said:,.10g}, but it is {found:,.10g}')
+    faults += _false_odds(claimed, verified)
+    names = {wish.name for wish in model.preferences}
+    for name in sorted(claimed.preferences.keys() - names):
+        faults.append(f'"preferences" has {name}, but the task has no such preference')
+    if claimed.stops_at_goal and "goal" in claimed.task and not verified.stops_at_goal:
+        faults.append('"stops_at_goal" is true, but a run that stops there may miss a preference')
     stated, actual = claimed.task, verified.task
     if "goal" in stated and "goal" in actual and not _is_goal(model, claimed, verified, budget):
         goals = [f"{' '.join(task['goal']):.200}" for task in (stated, actual)]
@@ -35,6 +36,25 @@ def false_fields(model: Model, claimed: Plan, verified: Plan, budget: Budget) ->
             faults.append(f'"task" gives {action} another precondition than the domain does')
     if "preconditions" in stated and stated.get("rules", []) != actual.get("rules", []):
         faults.append('"task" has other rules for derived predicates than the domain does')
+    return faults
+
+
+def _false_odds(claimed: Plan, verified: Plan) -> list[str]:
+    """A file may promise less than its plan keeps. Estimates are held against nothing."""
+    faults = []
+    if claimed.expected_cost is not None and verified.guarantee == "best-effort":
+        faults.append(f'"expected_cost" is {claimed.expected_cost:,.10g}, but the plan may give up')
+    figures = [
+        ('"probability"', claimed.probability, verified.probability, 1),
+        ('"expected_cost"', claimed.expected_cost, verified.expected_cost, -1),
+    ]
+    for name, chance in claimed.preferences.items():
+        figures.append((f'{name} in "preferences"', chance, verified.preferences.get(name), 1))
+    for name, said, found, better in figures:
+        if said is None or found is None or claimed.odds_estimated or verified.odds_estimated:
+            continue
+        if better * (said - found) > ODDS_ROUNDING * found:
+            faults.append(f"{name} is {said:,.10g}, but it is {found:,.10g}")
     return faults
 
 

@@ -18,6 +18,7 @@ class Report:
         self.cost = cost
         self.trusted = trusted
         self.gives_up = False
+        self.stops_at_goal = True  # false where a run must go on for the sake of a preference
         self.figures = Figures(None, None)
         self.task = Plan.task  # what runs must know of a PDDL task
         # The entry and steps in a strong plan's order, if the plan is strong and had another.
@@ -36,6 +37,7 @@ class Report:
         vars(copy).pop("policy", None)
         copy.guarantee, copy.trusted, copy.task = self.guarantee, self.trusted, self.task
         vars(copy).update(worst_case=_plain(self.worst_case), cost=_plain(self.cost))
+        copy.stops_at_goal = plan.stops_at_goal and self.stops_at_goal
         figures = self.figures
         copy.probability, copy.expected_cost = figures.probability, figures.expected_cost
         copy.odds_assumed, copy.odds_estimated = figures.assumes_even_odds, figures.is_estimate

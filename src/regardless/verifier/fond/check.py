@@ -38,6 +38,11 @@ def _prove_giving_up(proof: Proof, hope: Hope) -> bool:
     for literals, step in tests.items():
         if not hope.rules_out(list(literals)):
             raise Unproved(f"at step {step}, the test for giving up leaves some hope", step)
+    for step in sorted(proof.doubtful - {GIVE_UP}):
+        hope.budget.spend(50 * len(tests))
+        excluded = {literal ^ 1 for literal in proof.controller.whens[step].literals}
+        if any(excluded.isdisjoint(literals) for literals in tests):
+            raise Unproved(f"at step {step}, `when` may hold where the plan gives up", step)
     return bool(tests)
 
 
@@ -73,7 +78,7 @@ def _by_runs(controller: Controller, failure: Unproved, hope: Hope | None) -> Re
         message = f"{limit}. No failing run was found, but the plan is unproved: {failure}"
         raise GaveUp(message, limit.limit, limit.stats) from None
     report = _report(controller, runs.steps, runs.successors, runs.costs, runs.starts)[0]
-    report.gives_up = runs.gives_up
+    report.gives_up = runs.gives_up or policy.gives_up
     retried = _retried(controller, policy.steps, policy.successors)
     return Report(trusted=tuple(retried)) if retried and report.guarantee == "strong" else report
 

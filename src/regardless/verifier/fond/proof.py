@@ -4,10 +4,14 @@ In every state that matches a step's `when`: the precondition holds; every outco
 whose target's `when` holds, or the goal if it stops; and some outcome stops or leads to an earlier
 step. In a strong plan, or at an unfair step, every outcome does. By induction on the order of the
 steps, the plan then wins both as a controller and as a policy.
+
+Giving up is progress for the controller. A policy gives up only where no `when` holds, so a step
+that counts on that is doubtful: it must not match a state in which the plan gives up.
 """
 
 from typing import Final, final
 
+from regardless.plan.model import GIVE_UP
 from regardless.verifier.controller import Controller
 from regardless.verifier.fond.arithmetic import EndlessCases
 from regardless.verifier.fond.cases import Cases, Unproved
@@ -35,6 +39,8 @@ class Proof:
         self.ask = Questions(self.cases)
         self.branches: list[list[int]] = []
         self.costs: list[list[float]] = []
+        # Giving up, and the steps that are not shown to have a way to the goal.
+        self.doubtful = {GIVE_UP}
         # Of the step in hand: for each depth of splitting, how many branches are checked and which
         # of their tests are left as rivals; and for each branch that may be taken, its top cost.
         self.step = 0
@@ -101,25 +107,37 @@ class Proof:
             raise Unproved("`when` does not ensure the precondition")
         if cases.exists(self._is_uncovered):
             raise Unproved("an outcome may match no branch")
-        no_setback: list[Condition] = []
-        advances: list[Condition] = []
+        onward = [branch for branch in self.dearest if fork.targets[branch] < step]
+        if len(onward) < len(self.dearest):
+            if controller.claims_strong or controller.is_unfair[step]:
+                raise Unproved("an outcome may not lead to an earlier step")
+        hopeful = [branch for branch in onward if fork.targets[branch] not in self.doubtful]
+        if not self._can_take_one(set(hopeful)):
+            if len(hopeful) == len(onward) or not self._can_take_one(set(onward)):
+                raise Unproved("it may be that no outcome leads to an earlier step")
+            self.doubtful.add(step)
+
+    def _can_take_one(self, wanted: set[int]) -> bool:
+        """Whether, in every state, some outcome of the step in hand takes one of these branches."""
+        ask, tests = self.ask, self.controller.forks[self.step].tests
+        no_other: list[Condition] = []
+        taken: list[Condition] = []
         for branch in sorted(self.dearest):
-            literals = fork.tests[branch].literals
-            if fork.targets[branch] < step:
-                advances.append(Condition(every=True, literals=literals, parts=no_setback.copy()))
+            literals = tests[branch].literals
+            if branch in wanted:
+                taken.append(Condition(every=True, literals=literals, parts=no_other.copy()))
             else:
-                no_setback.append(
+                no_other.append(
                     Condition(every=False, literals=[literal ^ 1 for literal in literals], parts=[])
                 )
-        if no_setback and (controller.claims_strong or controller.is_unfair[step]):
-            raise Unproved("an outcome may not lead to an earlier step")
-        # Some branch is taken, so an outcome that fails the test of every setback advances.
-        if len(fork.tests) > LONG_FORK and not ask.can_be_stuck(
-            Condition(every=True, literals=[], parts=no_setback)
+        # Some branch is taken, so an outcome that fails the test of every other takes one of them.
+        if len(tests) > LONG_FORK and not ask.can_be_stuck(
+            Condition(every=True, literals=[], parts=no_other)
         ):
-            return
-        if no_setback and ask.can_be_stuck(Condition(every=False, literals=[], parts=advances)):
-            raise Unproved("it may be that no outcome leads to an earlier step")
+            return True
+        return not no_other or not ask.can_be_stuck(
+            Condition(every=False, literals=[], parts=taken)
+        )
 
     def _is_uncovered(self) -> int:
         """Walk down the branches: check one, then go on in the cases where its test fails.

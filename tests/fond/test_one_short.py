@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from oracle import Oracle
 from pddl_requests import request_for
-from random_tasks import random_supply_task, random_unfair
+from random_tasks import random_supply_task, random_task, random_unfair
 from seeds import seeds
 
 import regardless as rg
@@ -35,6 +35,16 @@ FORM = """(define (domain form) (:types field)
   (:action clear-up :parameters (?f - field) :precondition (vague ?f) :effect (not (vague ?f)))
   (:action hand-over :precondition (quit) :effect (closed))
   (:action submit :precondition (forall (?f - field) (filled ?f)) :effect (closed)))"""
+
+HOTLINE = """(define (domain hotline) (:types line slot)
+  (:predicates (polled ?l - line) (free ?s - slot) (holds ?s - slot ?l - line) (answered ?l - line))
+  (:action poll :parameters (?l - line ?s - slot) :precondition (and (not (polled ?l)) (free ?s))
+    :effect (and (polled ?l) (oneof (and) (and (not (free ?s)) (holds ?s ?l)))))
+  (:action answer :parameters (?l - line ?s - slot)
+    :precondition (and (holds ?s ?l) (forall (?k - line) (polled ?k)))
+    :effect (and (answered ?l) (free ?s) (not (holds ?s ?l)) (forall (?k - line) (not (polled ?k)))))
+  (:action idle :precondition (forall (?k - line) (polled ?k))
+    :effect (forall (?k - line) (not (polled ?k)))))"""
 
 
 def each(template, count):
@@ -79,6 +89,13 @@ def form(fields, prompts):
     )
 
 
+def hotline(lines, slots):
+    """One call is answered in each round, and every line may bring one."""
+    objects = f"{each('l{n}', lines)} - line {each('s{n}', slots)} - slot"
+    goal = "(forall (?l - line) (answered ?l))"
+    return problem(HOTLINE, objects, each("(free s{n})", slots), goal)
+
+
 def alone(name, task, guarantee="strong-cyclic", unfair=()):
     shares = [share for share in SHARES if share.name == name]
     request = request_for(task, guarantee, unfair)
@@ -102,6 +119,24 @@ def alone(name, task, guarantee="strong-cyclic", unfair=()):
 def test_one_short_is_refuted_and_just_enough_is_not(name, make, size, enough):
     assert alone(name, make(size, enough - 1)) is Status.REFUTED
     assert alone(name, make(size, enough)) is Status.FAILED
+
+
+def test_a_queue_that_may_overflow_is_refuted_however_long_it_is():
+    assert alone("attrition", hotline(3, 40)) is Status.REFUTED
+    assert alone("attrition", hotline(2, 4)) is Status.FAILED
+    assert rg.solve(hotline(2, 4)).guarantee == "strong-cyclic"
+
+
+def test_attrition_agrees_with_brute_force():
+    refuted = 0
+    for seed in seeds(150):
+        task = (random_supply_task if seed % 5 == 0 else random_task)(seed)
+        parsed, oracle = rg.parse_pddl(task.domain, task.problem), Oracle(task)
+        for unfair in ((), random_unfair(seed, task)):
+            if alone("attrition", parsed, unfair=unfair) is Status.REFUTED:
+                assert not oracle.solvable("strong-cyclic", unfair), (seed, unfair)
+                refuted += 1
+    assert refuted > 10
 
 
 def test_counting_and_leaving_objects_out_agree_with_brute_force():

@@ -123,6 +123,12 @@ def _bad_luck(portfolio: Portfolio) -> Strategy:
     return BadLuckRefuter(portfolio.dead_ends)
 
 
+def _attrition(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.dead_ends.attrition import AttritionRefuter
+
+    return AttritionRefuter(portfolio.dead_ends)
+
+
 def _few_objects(portfolio: Portfolio) -> Strategy:
     from regardless.fond.strategies.few_objects import FewObjectsSearch
 
@@ -165,6 +171,7 @@ SHARES: Final = [
     Share("projections", _projections, MINOR, after=1),
     Share("shortage", _shortage, after=50),
     Share("bad luck", _bad_luck, MINOR, after=40),
+    Share("attrition", _attrition, MINOR, after=40),
     Share("few objects", _few_objects, after=60),
     Share("side cases", _side_cases, after=1),
     Share("no retries", _no_retries, after=1),

@@ -18,7 +18,7 @@ from regardless.heuristics.determinization import AdversarialDeterminization
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.task.bits import contains
-from regardless.task.ground_task import Effect
+from regardless.task.ground_task import Effect, Picks
 from regardless.task.literals import negated
 
 
@@ -88,14 +88,14 @@ class BadLuckRefuter(Strategy):
         self.dynamics.budget.spend(200 + (30 + len(given)) * len(effect.parts))
         if len(effect.condition):
             given = vec[i64]([x for literals in (given, effect.condition) for x in literals])
-        used_up = used_up + _used_up(effect, given)
+        used_up = used_up + used_up_by(effect, given)
         for part in effect.parts:
             self._list(action, part, given, used_up, ranking)
         if effect.is_choice:
             ranked = [
                 (ranking.gains(effect.parts[index], given), int(index), literals)
                 for index in range(len(effect.parts))
-                if (literals := used_up + _used_up(effect.parts[index], given))
+                if (literals := used_up + used_up_by(effect.parts[index], given))
             ]
             self.dynamics.budget.spend(1000 * len(ranked))
             if ranked:
@@ -107,12 +107,7 @@ class BadLuckRefuter(Strategy):
         for gamble in self._gambles:
             if gamble.left:
                 picks[gamble.choice] = gamble.branches[gamble.left - 1][0]
-        graph = RelaxedTask(self.dynamics, picks)
-        self.dynamics.budget.spend(10 * graph.size() + 500 * self.dead_ends.nogood_count)
-        for action, nogoods in self.dead_ends.nogoods.items():
-            for nogood in nogoods:
-                graph.require(action, nogood)
-        return FFHeuristic(self.dynamics, graph)
+        return relaxation_under(picks, self.dead_ends)
 
     def _drop_restored_picks(self, relaxation: FFHeuristic) -> bool:
         """After an exploration that has run dry. Says whether there was any such pick."""
@@ -132,5 +127,15 @@ class BadLuckRefuter(Strategy):
         return has_dropped
 
 
-def _used_up(effect: Effect, given: vec[i64]) -> list[int]:
+def relaxation_under(picks: Picks, dead_ends: DeadEnds) -> FFHeuristic:
+    """With these picks of nature's, and all the nogoods so far."""
+    graph = RelaxedTask(dead_ends.dynamics, picks)
+    dead_ends.dynamics.budget.spend(10 * graph.size() + 500 * dead_ends.nogood_count)
+    for action, nogoods in dead_ends.nogoods.items():
+        for nogood in nogoods:
+            graph.require(action, nogood)
+    return FFHeuristic(dead_ends.dynamics, graph)
+
+
+def used_up_by(effect: Effect, given: vec[i64]) -> list[int]:
     return [negated(literal) for literal in effect.literals if contains(given, negated(literal))]

@@ -30,7 +30,7 @@ def solved(texts, guarantee, millions):
 
 @pytest.mark.parametrize(
     ("name", "size", "millions"),
-    [("build_farm", 15, 60), ("container_yard", 14, 40), ("power_grid", 75, 90)],
+    [("build_farm", 15, 60), ("canal", 12, 80), ("container_yard", 14, 40), ("power_grid", 75, 90)],
 )
 def test_a_plan_takes_little_work(family, name, size, millions):
     tasks = family(name)

@@ -26,10 +26,12 @@ class Occasions:
         self._contexts: list[dict[Context, None]] = [{} for _ in knowledge.variables]
         self._needs: dict[int, list[int]] = {}
         self._entered: set[int] = set()
+        self._users: dict[int, int] = {}
         for rule in self.dynamics.derived.rules:
             self._note(rule.body, ())
         for action in self.dynamics.task.actions:
-            self._note(action.precondition, ())
+            for literal in self._note(action.precondition, ()):
+                self._users[literal] = self._users.get(literal, 0) + 1
             self._note_effect(action.effect, self._context(action.precondition))
 
     def needs(self, number: int) -> list[int]:
@@ -43,8 +45,9 @@ class Occasions:
     def _near(self, contexts: dict[Context, None]) -> int:
         near = dict(contexts)
         for context in contexts:
-            # The rarest of its atoms tells best where it is.
-            ways = [(len(self.setters.of(x)), x) for x in context if not is_negative(x)]
+            # The atom that fewest actions set or need tells best where it is.
+            atoms = [x for x in context if not is_negative(x)]
+            ways = [(len(self.setters.of(x)) + self._users.get(x, 0), x) for x in atoms]
             for number in self.setters.of(min(ways)[1]) if ways else vec[i64]():
                 near[self._context(self.dynamics.task.actions[number].precondition)] = None
         return self.knowledge.any_of([list(context) for context in near])

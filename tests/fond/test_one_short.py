@@ -42,7 +42,8 @@ HOTLINE = """(define (domain hotline) (:types line slot)
     :effect (and (polled ?l) (oneof (and) (and (not (free ?s)) (holds ?s ?l)))))
   (:action answer :parameters (?l - line ?s - slot)
     :precondition (and (holds ?s ?l) (forall (?k - line) (polled ?k)))
-    :effect (and (answered ?l) (free ?s) (not (holds ?s ?l)) (forall (?k - line) (not (polled ?k)))))
+    :effect (and (answered ?l) (free ?s) (not (holds ?s ?l))
+      (forall (?k - line) (not (polled ?k)))))
   (:action idle :precondition (forall (?k - line) (polled ?k))
     :effect (forall (?k - line) (not (polled ?k)))))"""
 

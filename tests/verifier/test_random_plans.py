@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from oracle import Oracle
 from random_plans import loosened, oracle_plan, spoilt
-from random_tasks import random_shifting_task, random_task, random_unfair
+from random_tasks import random_restless_task, random_shifting_task, random_task, random_unfair
 from seeds import seeds
 
 import regardless as rg
@@ -18,6 +18,7 @@ from regardless.verifier.controller import Controller
 from regardless.verifier.fond.cases import Unproved
 from regardless.verifier.fond.proof import Proof
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.world import World
 
 SEEDS = seeds(180)
 
@@ -80,6 +81,30 @@ def test_a_spoilt_plan_with_long_forks_is_proved_only_if_brute_force_accepts_it(
             plan = rg.solve(problem)
             variants = [plan, *(loosened(plan, rng) for _ in range(10))]
             for variant in variants + [spoilt(plan, oracle, rng) for _ in range(10)]:
+                verdicts.append(is_proved(problem.model, variant))
+                assert not verdicts[-1] or oracle.accepts(variant), seed
+    assert True in verdicts and False in verdicts
+
+
+def test_actions_that_share_parts_of_their_effects_are_judged_as_by_brute_force():
+    verdicts = []
+    for seed in SEEDS[: len(SEEDS) // 8]:
+        task, rng = random_restless_task(seed), Random(seed)
+        problem, oracle = parse_pddl(task.domain, task.problem), Oracle(task)
+        instance = Instance(problem.model, Budget())
+        first, second = instance.action("(go t0 t1)"), instance.action("(go t1 t2)")
+        if not set(first.shared) & set(second.shared):
+            continue
+        for state in (task.initial, *oracle.outcomes("(wait)", task.initial)):
+            known = [instance.literal(f"({' '.join(atom)})") >> 1 for atom in state ^ task.initial]
+            world = World(instance)
+            if world.holds(first.precondition, frozenset(known)):
+                outcomes = world.outcomes(first, frozenset(known))
+                assert len(outcomes) == len(set(oracle.outcomes(first.name, state))), seed
+        if oracle.solvable("strong-cyclic", ()):
+            plan = rg.solve(problem)
+            assert oracle.accepts(plan), seed
+            for variant in [spoilt(plan, oracle, rng) for _ in range(8 if plan.steps else 0)]:
                 verdicts.append(is_proved(problem.model, variant))
                 assert not verdicts[-1] or oracle.accepts(variant), seed
     assert True in verdicts and False in verdicts

@@ -16,7 +16,8 @@ from regardless.grounding.grounder import draft_of
 from regardless.grounding.reachability import Reachable
 from regardless.model import syntax
 from regardless.verifier.semantics.bindings import required_atoms
-from regardless.verifier.semantics.instance import Instance, atom_name
+from regardless.verifier.semantics.formulas import atom_name
+from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.terms import Change, Condition
 
 CIRCLE = "the way to it goes in a circle"
@@ -150,7 +151,7 @@ class _Blockers:
                 self.budget.spend(2000)
                 arguments = [full[parameter.name] for parameter in schema.parameters]
                 action = instance.action(f"({' '.join([schema.name, *arguments])})")
-                for node in action.setters.get(literal, []):
+                for node in action.setters_of(literal) or []:
                     found[action.name] = self.blocked(_needs(action.precondition, node))
         return found
 

@@ -11,7 +11,7 @@ from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.blockers import assignments
 from regardless.model import syntax
 from regardless.verifier.semantics.bindings import required_atoms
-from regardless.verifier.semantics.instance import atom_name
+from regardless.verifier.semantics.formulas import atom_name
 
 TRIAL_WORK = 200_000_000
 """For one changed model, on top of twice the work of the proof."""

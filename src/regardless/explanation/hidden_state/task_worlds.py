@@ -21,7 +21,8 @@ from regardless.objective import ANY_PLAN, Objective
 from regardless.plan.model import Plan
 from regardless.transforms.restart import started_from
 from regardless.verifier.check import verify_plan
-from regardless.verifier.semantics.instance import Instance, atom_name
+from regardless.verifier.semantics.formulas import atom_name
+from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.starts import Starts
 from regardless.verifier.semantics.terms import GroundAction
 from regardless.verifier.semantics.world import START, State, World

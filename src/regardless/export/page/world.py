@@ -9,7 +9,8 @@ from regardless.plan.conditions import is_literal
 from regardless.plan.flow import Flow
 from regardless.plan.model import Plan
 from regardless.plan.wording import literal_text
-from regardless.verifier.semantics.instance import Instance, atom_name
+from regardless.verifier.semantics.formulas import atom_name
+from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.layout import Layout
 from regardless.verifier.semantics.terms import Condition
 

@@ -190,6 +190,8 @@ def _test(own: list[LinkResult], later: list[list[LinkResult]], basic: vec[i64])
     common = _common(own)
     needed = own[0].target.when
     tested = vec[i64]([0] * len(state))
+    if later and (atom := _telling_atom(own[0], common, later)) >= 0:
+        return vec[i64]([2 * atom + (0 if has(state, atom) else 1)])
     for group in later:
         for result in group:
             atom = _difference(state, common, result, tested, needed.atoms)
@@ -205,6 +207,16 @@ def _test(own: list[LinkResult], later: list[list[LinkResult]], basic: vec[i64])
             tested[index] ^= bit(atom)
             literals.append(2 * atom + (0 if has(state, atom) else 1))
     return vec[i64](literals)
+
+
+def _telling_atom(own: LinkResult, common: vec[i64], later: list[list[LinkResult]]) -> i64:
+    """An atom that surely differs in every one of the later results, or -1."""
+    state, telling = own.state, common[:]
+    for group in later:
+        for result in group:
+            for index in range(len(state)):
+                telling[index] &= result.known[index] & (state[index] ^ result.state[index])
+    return _difference(state, telling, later[0][0], telling, own.target.when.atoms)
 
 
 def _difference(

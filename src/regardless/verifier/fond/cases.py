@@ -98,14 +98,21 @@ class After(Valuation):
         self.levels: list[int] = []
         self.turn: i64 = 0
         self.set_in_turn = vec[i64]([-1] * len(before.values))
+        self._set_by: dict[GroundAction, vec[i64]] = {}
 
     def begin(self, action: GroundAction) -> None:
         self.action = action
         self.picks = vec[i64]([-1] * len(action.choices))
         self.levels = [0] * len(action.choices)
         self.turn += 1
+        twins = self.before.twins
         for literal in action.setters:
-            self.set_in_turn[self.before.twins.variable(literal >> 1)] = self.turn
+            self.set_in_turn[twins.variable(literal >> 1)] = self.turn
+        for part in action.shared:
+            if part not in self._set_by:
+                self._set_by[part] = vec[i64]([twins.variable(x >> 1) for x in part.setters])
+            for variable in self._set_by[part]:
+                self.set_in_turn[variable] = self.turn
         self.set_in_turn[0] = -1
 
     def basic(self, atom: i64) -> i64:
@@ -163,7 +170,7 @@ class After(Valuation):
         return TRUE if pick == node.position else FALSE
 
     def _is_set(self, literal: int) -> i64:
-        nodes = self.action.setters.get(literal)
+        nodes = self.action.setters_of(literal)
         if nodes is None:
             return FALSE
         self.instance.budget.spend(len(nodes))

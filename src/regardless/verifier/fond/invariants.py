@@ -47,14 +47,17 @@ class Place:
 
 
 def _with_common_needs(actions: list[GroundAction]) -> list[tuple[Change, Condition]]:
-    """Each effect once, with the literals that all of its actions require."""
+    """Each effect and shared part once, with the literals that all of its actions require."""
     needs: dict[Change, list[int]] = {}
     for action in actions:
         literals = action.precondition.literals if action.precondition.every else []
-        if action.effect in needs:
-            common = set(needs[action.effect])
-            literals = [literal for literal in literals if literal in common]
-        needs[action.effect] = literals
+        for part in (action, *action.shared):
+            known = needs.get(part.effect)
+            if known is None:
+                needs[part.effect] = literals
+            elif known:
+                common = set(known)
+                needs[part.effect] = [literal for literal in literals if literal in common]
     return [
         (effect, Condition(every=True, literals=literals, parts=[]))
         for effect, literals in needs.items()
@@ -142,6 +145,8 @@ class Twins(Valuation):
         for literal in node.literals:
             self.sets.setdefault(literal, []).append(place)
         for part in node.parts:
+            if part.parent is None:
+                continue  # A shared part sets other atoms, and is refined by itself.
             self.place = root  # so that what is cached about derived atoms stays true
             value = self.value(part.condition)
             inner = place

@@ -9,7 +9,7 @@ from typing import Final, final
 
 from regardless.verifier.controller import STOP, Controller, Fork
 from regardless.verifier.semantics.instance import Instance
-from regardless.verifier.semantics.terms import Change, Condition
+from regardless.verifier.semantics.terms import Change, Condition, GroundAction
 from regardless.verifier.semantics.world import State
 
 EVERY_ATOM: Final = -1
@@ -19,35 +19,56 @@ LAST_BIT: Final = 4096
 
 @final
 class Footprint:
-    """What an effect reads and writes."""
+    """What an effect reads and writes. Its shared parts have footprints of their own."""
 
-    def __init__(self, instance: Instance, effect: Change) -> None:
+    def __init__(self, instance: Instance, effect: Change, shared: "list[Footprint]") -> None:
         self.instance = instance
+        self.effect = effect
+        self.shared = shared
         self.overwritten = _atoms([x for x in effect.literals if x >> 1 < LAST_BIT])
         # For each part: what it and the parts within may write, and whether they cost anything.
         self.writes: dict[Change, int] = {}
         self.costly: set[Change] = set()
         self.reads: dict[Change, int] = {}
         self._visit(effect)
+        self.size: int = len(self.reads) + sum([each.size for each in shared])
+        self._read_for: dict[int, int] = {}
 
     def matters(self, part: Change, live: int) -> bool:
-        return self.writes[part] & live != 0 or part in self.costly
+        writes = self.writes.get(part)
+        if writes is None:
+            return any(part in each.writes and each.matters(part, live) for each in self.shared)
+        return writes & live != 0 or part in self.costly
 
     def regress(self, live: int) -> int:
         """The atoms that are live before the effect, given those that are live after it."""
-        self.instance.budget.spend(50 + 50 * len(self.reads))
-        before = live & ~self.overwritten
-        for part, reads in self.reads.items():
-            if self.matters(part, live):
-                before |= reads
+        before = live & ~self.overwritten | self._read(live)
+        for each in self.shared:
+            before |= each._read(live)
         return before
+
+    def _read(self, live: int) -> int:
+        """The atoms that decide what its own parts cost, and do to the live ones."""
+        self.instance.budget.spend(50)
+        if not self.reads:
+            return 0
+        live &= self.writes[self.effect]
+        if live not in self._read_for:
+            self.instance.budget.spend(50 * len(self.reads))
+            read = 0
+            for part, reads in self.reads.items():
+                if self.matters(part, live):
+                    read |= reads
+            self._read_for[live] = read
+        return self._read_for[live]
 
     def _visit(self, node: Change) -> None:
         self.instance.budget.spend(200 + 50 * len(node.literals))
         writes = EVERY_ATOM if node.updates else _atoms(node.literals)
         for part in node.parts:
-            self._visit(part)
-            writes |= self.writes[part]
+            if part.parent is not None:
+                self._visit(part)
+                writes |= self.writes[part]
         self.writes[node] = writes
         if node.cost != 0.0 or any(part in self.costly for part in node.parts):
             self.costly.add(node)
@@ -61,11 +82,8 @@ class Liveness:
 
     def __init__(self, controller: Controller, at_stop: list[Condition]) -> None:
         instance = controller.instance
-        shared: dict[Change, Footprint] = {}
-        for action in controller.actions:
-            if action.effect not in shared:
-                shared[action.effect] = Footprint(instance, action.effect)
-        self.footprints = [shared[action.effect] for action in controller.actions]
+        known: dict[Change, Footprint] = {}
+        self.footprints = [_footprint(instance, action, known) for action in controller.actions]
         self.before = dict.fromkeys(range(len(controller.forks)), 0)
         self.before[STOP] = atoms_read(instance, at_stop)
         self.after = [_tested(instance, fork) for fork in controller.forks]
@@ -97,6 +115,15 @@ class Liveness:
                     if before != self.before[step]:
                         self.before[step] = before
                         stale.update(sources.get(step, []))
+
+
+def _footprint(
+    instance: Instance, action: GroundAction, known: dict[Change, Footprint]
+) -> Footprint:
+    if action.effect not in known:
+        shared = [_footprint(instance, part, known) for part in action.shared]
+        known[action.effect] = Footprint(instance, action.effect, shared)
+    return known[action.effect]
 
 
 def is_live(live: int, atom: int) -> bool:

@@ -123,7 +123,7 @@ class Runs:
     def _move(self, step: int, state: State, nature: Picker) -> tuple[tuple[int, State], float]:
         nature.footprint, nature.live = self.liveness.footprints[step], self.liveness.after[step]
         after, cost = self.world.outcome(self.controller.actions[step], state, nature.at_choice)
-        self.budget.spend(40 * (len(nature.footprint.reads) + len(after)))
+        self.budget.spend(40 * (nature.footprint.size + len(after)))
         return self._follow(self.controller.forks[step], after), cost
 
     def _follow(self, fork: Fork, state: State) -> tuple[int, State]:

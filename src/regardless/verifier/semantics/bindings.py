@@ -25,6 +25,23 @@ def required_atoms(formula: Formula, value: bool) -> list[Atom]:
     return []
 
 
+def leaves_of(effects: list[syntax.Effect]) -> list[syntax.Effect]:
+    """The assignments, updates and charges within these effects."""
+    leaves: list[syntax.Effect] = []
+    waiting = effects.copy()
+    while waiting:
+        effect = waiting.pop()
+        if isinstance(effect, syntax.Together):
+            waiting.extend(effect.parts)
+        elif isinstance(effect, syntax.OneOf):
+            waiting.extend(effect.branches)
+        elif isinstance(effect, (syntax.When, syntax.ForEach)):
+            waiting.append(effect.body)
+        else:
+            leaves.append(effect)
+    return leaves
+
+
 def terms_in(effect: syntax.Effect) -> set[str]:
     """Every object and variable that the effect or its conditions name."""
     terms: set[str] = set()
@@ -82,6 +99,16 @@ class Binder:
             if name in self.members[kind]:
                 return True
         return False
+
+    def bind(self, parameters: list[Variable], values: list[str]) -> Binding | None:
+        binding: Binding = {}
+        for place, parameter in enumerate(parameters):
+            value = values[place]
+            if binding.setdefault(parameter.name, value) != value:
+                return None
+            if not self.fits(value, parameter):
+                return None
+        return binding
 
     def extend(self, outer: Binding, variables: list[Variable], needs: list[Atom]) -> list[Binding]:
         """Bind the variables in every way, but for some that make an atom of `needs` false."""

@@ -146,7 +146,7 @@ class Layout:
         last = -1
         for action in actions:
             last = ([last] + [atom for atom in action.observes if atom in doubtful])[-1]
-            for literal in action.setters:
+            for literal in action.set_literals():
                 if literal >> 1 not in placed:
                     placed.add(literal >> 1)
                     followers.setdefault(last, []).append(literal >> 1)

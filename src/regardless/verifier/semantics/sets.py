@@ -95,7 +95,7 @@ class Sets:
             self._update(sites, states, effects)
         true, varying = states.true, states.varying
         values: dict[int, Bdd] = {}
-        for atom in dict.fromkeys([literal >> 1 for literal in action.setters]):
+        for atom in dict.fromkeys([literal >> 1 for literal in action.set_literals()]):
             slot, bit = self.slots[atom], 1 << atom
             if slot not in effects.conditions:
                 continue

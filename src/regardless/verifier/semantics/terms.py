@@ -117,8 +117,22 @@ class GroundAction:
         self.effect = Change(None, ALWAYS)
         self.choices: list[Change] = []
         self.observes: list[int] = []  # atoms
-        self.setters: dict[int, list[Change]] = {}  # by literal
+        # Parts that other actions may have too, each as an action of its own. The root of each is
+        # a part of `effect`, but has no parent. Nothing else in the action sets the same atoms.
+        self.shared: list[GroundAction] = []
+        self.setters: dict[int, list[Change]] = {}  # by literal, without the shared parts
         self.cost_varies = False
         self.updates: dict[str, list[tuple[Change, Update]]] = {}  # by fluent
         # Where one of these holds, an update is undefined. The precondition rules them out.
         self.faults: list[Condition] = []
+
+    def setters_of(self, literal: int) -> list[Change] | None:
+        for part in self.shared:
+            nodes = part.setters.get(literal)
+            if nodes is not None:
+                return nodes
+        return self.setters.get(literal)
+
+    def set_literals(self) -> list[int]:
+        """All that it may set."""
+        return [literal for part in (self, *self.shared) for literal in part.setters]

@@ -19,6 +19,8 @@ POLL_INTERVAL: Final = 50_000
 """The most work between two looks at the clock. Where work is slow, they come sooner."""
 
 POLL_SECONDS: Final = 0.002
+WEIGH_SECONDS: Final = 0.005
+"""Between two looks at the memory in use, which cost more than one at the clock."""
 RESERVE: Final = 32 * MB
 """The least memory to leave to the machine."""
 
@@ -101,7 +103,7 @@ class Budget:
         now = monotonic() - self.started
         if now >= self.most_seconds:
             self._stop(self.give_up("seconds", f"the time limit of {self.most_seconds:g} s"))
-        if now - self.weighed_at > POLL_SECONDS:
+        if now - self.weighed_at > WEIGH_SECONDS:
             self.weighed_at = now
             self._check_memory()
 

@@ -171,8 +171,8 @@ def _lower_expected_cost(request: Request, plan: Plan, work: int) -> "Iterator[P
 
         search = Anytime(PricedSpace(request.dead_ends()), cost, guided=True)
         work, is_affordable = _stretched(work, search.slack()), False
-        # No policy closes before more states are expanded than the plan has steps.
-        with Allowance(budget, work // (1 + len(plan.steps))):
+        # No policy closes before each step's state is expanded, and the ways to stray from it.
+        with Allowance(budget, work // (1 + len(plan.steps) + len(plan.steps) ** 2 // SMALL_PLAN)):
             search.expand_start()
             is_affordable = True
         if not is_affordable:

@@ -20,20 +20,31 @@ HIGHEST_PRICE: Final = 1 << 18
 
 
 @final
-class Prices:
-    """`of_operator` has one price for each action, and `of_add` what each add costs besides."""
+class PlainPrices:
+    """What one try of each action costs, by the task alone. It never changes."""
 
-    def __init__(self, task: Task, graph: RelaxedTask) -> None:
+    def __init__(self, task: Task) -> None:
         self.task = task
         costs = vec[float]([expected_cost(action.effect) for action in task.actions])
         stride = 1 + len(costs) // 1000
         paid = sorted([costs[at] for at in range(0, len(costs), stride) if costs[at] > 0.0])
         self.scale = UNIT / max(paid[0], paid[len(paid) // 2] / WIDEST_RATIO) if paid else 1.0
-        self._plain = vec[i64]([self.whole(cost) for cost in costs])
-        self.are_uniform = min(self._plain, default=0) == max(self._plain, default=0)
-        self._graph = graph
+        self.of_action = vec[i64]([_whole(cost * self.scale) for cost in costs])
+        self.are_uniform = True
+        for price in self.of_action:
+            self.are_uniform = self.are_uniform and price == self.of_action[0]
         # Whether the task itself tells actions apart, by their costs or their odds.
         self.are_stated = not self.are_uniform or any(_has_odds(x.effect) for x in task.actions)
+
+
+@final
+class Prices:
+    """`of_operator` has one price for each action, and `of_add` what each add costs besides."""
+
+    def __init__(self, plain: PlainPrices, graph: RelaxedTask) -> None:
+        self.task, self.scale, self._plain = plain.task, plain.scale, plain.of_action
+        self.are_uniform, self.are_stated = plain.are_uniform, plain.are_stated
+        self._graph = graph
         self.of_operator = vec[i64]()
         self.of_add = vec[i32]()
         # What each action that has been tried sets a run back by.
@@ -63,7 +74,7 @@ class Prices:
         return is_changed
 
     def whole(self, cost: float) -> i64:
-        return max(1, int(min(cost * self.scale + 0.5, float(HIGHEST_PRICE))))
+        return _whole(cost * self.scale)
 
     def setback(self, action: i64) -> i64:
         return self.of_operator[action] - self._plain[action]
@@ -85,6 +96,10 @@ class Prices:
 
     def _set(self, action: i64, setback: float) -> None:
         self.of_operator[action] = self._plain[action] + int(min(setback, float(HIGHEST_PRICE)))
+
+
+def _whole(price: float) -> i64:
+    return max(1, int(min(price + 0.5, float(HIGHEST_PRICE))))
 
 
 def _has_odds(effect: Effect) -> bool:

@@ -18,6 +18,7 @@ from regardless.fond.tuning import FEW_OUTCOMES, MOST_REASONS
 from regardless.heuristics.determinization import determinized_relaxation
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
 from regardless.heuristics.h2 import Mutexes
+from regardless.heuristics.prices import PlainPrices, Prices
 from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.task.achievers import Setters
 from regardless.task.bits import all_hold, assign, contains, holds
@@ -60,6 +61,7 @@ class DeadEnds:
         self._outcome = Outcome(dynamics)
         self._checked: dict[int, int] = {}
         self._mutexes: Mutexes | None = None
+        self._plain_prices: PlainPrices | None = None
 
     def status_if_lost(self) -> Status:
         """What it shows that a search which obeys these dead ends has lost the start."""
@@ -72,6 +74,12 @@ class DeadEnds:
         if self._mutexes is None:
             self._mutexes = Mutexes(self.dynamics, self.relaxation.graph)
         return self._mutexes
+
+    def new_prices(self, graph: RelaxedTask | None = None) -> Prices:
+        """For the relaxation, or for another of the same task."""
+        if self._plain_prices is None:
+            self._plain_prices = PlainPrices(self.dynamics.task)
+        return Prices(self._plain_prices, graph or self.relaxation.graph)
 
     def allows(self, state: vec[i64], action: i64) -> bool:
         if self.relaxation.graph.is_guarded[action]:

@@ -10,7 +10,6 @@ from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.tuning import LM_CUT_WORK
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
-from regardless.heuristics.prices import Prices
 from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.search.task_space import TaskSpace
 from regardless.task.ground_task import Effect
@@ -42,7 +41,7 @@ class PricedSpace(PrunedSpace):
 
     def __init__(self, dead_ends: DeadEnds) -> None:
         super().__init__(dead_ends)
-        self._prices = Prices(dead_ends.dynamics.task, dead_ends.relaxation.graph)
+        self._prices = dead_ends.new_prices()
 
     def estimate(self, state: i64) -> float:
         if self.dead_ends.is_dead(state):

@@ -37,7 +37,6 @@ from regardless.fond.weak_plans.thrift import Thrift
 from regardless.fond.weak_plans.width import WidthSearches
 from regardless.heuristics.goal_agenda import goal_stages
 from regardless.heuristics.goal_cases import disjunctions
-from regardless.heuristics.prices import Prices
 from regardless.task.bits import holds
 from regardless.task.literals import atom_of
 
@@ -52,7 +51,7 @@ class WeakPlanFinder(PathSource):
         self.steps = steps
         self.dead_ends = moves.dead_ends
         self.relaxation = moves.dead_ends.relaxation
-        self.prices = Prices(moves.dynamics.task, self.relaxation.graph)
+        self.prices = self.dead_ends.new_prices()
         self.lookahead = Lookahead(moves, steps, self.relaxation, self.prices)
         self.shortening = Shortening(moves, steps)
         self.pricing = Pricing(moves, steps, self.prices)

@@ -15,7 +15,6 @@ from regardless.fond.weak_plans.nearest_first import start_search
 from regardless.fond.weak_plans.risks import Risks
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.ff import FFHeuristic
-from regardless.heuristics.prices import Prices
 from regardless.heuristics.relaxed_task import RelaxedTask
 
 Finish = Callable[[PathNode, SearchStyle], PathNode | None]
@@ -79,5 +78,5 @@ def _hopeful(lookahead: Lookahead) -> Lookahead | None:
     if not dead_ends.picks or dead_ends.nogoods or any(dead_ends.unfair):
         return None
     graph = RelaxedTask(dynamics)
-    relaxation, prices = FFHeuristic(dynamics, graph), Prices(dynamics.task, graph)
+    relaxation, prices = FFHeuristic(dynamics, graph), dead_ends.new_prices(graph)
     return Lookahead(lookahead.moves, lookahead.steps, relaxation, prices)

@@ -129,10 +129,11 @@ class Budget:
         if used > self.most_megabytes * MB:
             self._stop(self.give_up("memory_mb", f"the memory limit of {self.most_megabytes:g} MB"))
         if used > self.next_survey:
-            self.next_survey = used + 8 * MB
             # A table that doubles takes a good part of what is in use, in one go.
-            if available() < RESERVE + used // 2 or address_space() < RESERVE:
+            spare = min(available() - used // 2, address_space()) - RESERVE
+            if spare < 0:
                 self._stop(self.out_of_memory())
+            self.next_survey = used + max(8 * MB, min(spare // 32, 64 * MB))
 
     def _stop(self, error: GaveUp) -> None:
         if self.on_limit is not None and not self.has_plan:

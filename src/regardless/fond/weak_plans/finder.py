@@ -264,12 +264,18 @@ class WeakPlanFinder(PathSource):
     def _cheapest(self, end: PathNode) -> PathNode:
         if not self._is_safe(end) or any(self._is_unfair_fork(each) for each in end.path()[1:]):
             return end
+        if self.lookahead.is_eager or not any(self._offers_choice(each) for each in end.path()):
+            return end
         thrift = Thrift(end, self._styles[0], self.lookahead, self._work_on_root)
         self._work_on_root = 0
         thrift.improve(self._styles, self._finish)
         if thrift.style in self._styles:
             self._styles.insert(0, self._styles.pop(self._styles.index(thrift.style)))
         return thrift.end
+
+    def _offers_choice(self, node: PathNode) -> bool:
+        dynamics = self.moves.dynamics
+        return len(dynamics.applicable(dynamics.state(node.state))) > 1
 
     def _is_unfair_fork(self, node: PathNode) -> bool:
         """Past one, the cost of a path says little of the plan's worst case."""

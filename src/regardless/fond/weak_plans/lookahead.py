@@ -30,6 +30,8 @@ class Lookahead:
         self.graph = graph = relaxation.graph
         # Whether to use it even where a search could afford to go step by step.
         self.is_eager = False
+        # Set if a relaxation that is not the planner's own has led to a dead end.
+        self.has_gone_astray = False
         # For each literal, how many goals and actions still to come need it.
         self._needed = vec[i64]([0] * graph.literal_count)
         self._subgoals = vec[i64]()
@@ -42,7 +44,7 @@ class Lookahead:
         if self.relaxation is dead_ends.relaxation:
             dead_ends.learn_from_exploration(node.state, parent, goals)
         else:
-            dead_ends.check(node.state, parent)
+            self.has_gone_astray = True
 
     def follow(
         self, node: PathNode, subgoals: vec[i64], relaxed_plan: vec[i64], goals: vec[i64]

@@ -61,9 +61,9 @@ class Risks:
 
     def _to_get_through(self, node: PathNode, one_try: float, chances: dict[int, float]) -> float:
         assert node.parent is not None
-        before, planned = node.parent.state, self._estimate(node.state)
+        before, planned = node.parent.state, self.estimate(node.state)
         losses = {
-            state: max(0.0, self._estimate(state) - planned)
+            state: max(0.0, self.estimate(state) - planned)
             for state in chances
             if state != before and state != node.state
         }
@@ -72,7 +72,7 @@ class Risks:
         expected = one_try + sum([chances[state] * loss for state, loss in losses.items()])
         return expected / max(1e-9, 1.0 - chances.get(before, 0.0))
 
-    def _estimate(self, state: i64) -> float:
+    def estimate(self, state: i64) -> float:
         dynamics = self.moves.dynamics
         estimate = self.relaxation.estimate(dynamics.state(state), dynamics.task.goal, self.prices)
         return float(HIGHEST_PRICE if estimate == UNREACHED else estimate)

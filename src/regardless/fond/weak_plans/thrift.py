@@ -4,7 +4,7 @@ Each path is priced with its risks, and those go into the prices for the next se
 """
 
 from collections.abc import Callable
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -16,6 +16,9 @@ from regardless.fond.weak_plans.risks import Risks
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
+
+NEAR_ENOUGH: Final = 1.15
+"""A path that costs no more than this many times the relaxed plan, risks and all, is kept."""
 
 Finish = Callable[[PathNode, SearchStyle], PathNode | None]
 """Polishes a path that a search has found, or rejects it."""
@@ -29,12 +32,13 @@ class Thrift:
         self.end = end
         self.style = style
         self.budget = lookahead.dynamics.budget
-        self.work: i64 = THRIFT_WORK + spent // (2 if lookahead.prices.are_stated else 4)
+        self.work: i64 = THRIFT_WORK + spent // (2 if lookahead.prices.are_stated else 8)
         self._began = self.budget.work
         self.lookahead = _hopeful(lookahead) or lookahead
         self._is_hopeful = self.lookahead is not lookahead
         self._is_repriced = self.lookahead.prices.count_retries()
         self.risks = Risks(self.lookahead)
+        self._hoped = self.risks.estimate(end.path()[0].state)
         self._lowest = self.risks.price(end, self.work // 4)
 
     def improve(self, styles: list[SearchStyle], finish: Finish) -> None:
@@ -46,7 +50,7 @@ class Thrift:
             self.work += int(THRIFT_WORK * min(MOST_THRIFT, risks.total / risks.plain))
             goal = styles[0].stages[-1]
             waiting.insert(1, SearchStyle([goal], is_final=True, is_priced=True, is_wary=True))
-        for _ in range(THRIFT_ROUNDS):
+        for _ in range(THRIFT_ROUNDS if self._lowest > NEAR_ENOUGH * self._hoped else 0):
             left = self._began + self.work - self.budget.work
             if not waiting or left <= 0:
                 break
@@ -64,10 +68,10 @@ class Thrift:
             self.lookahead.prices.reset()
 
     def _run(self, search: PathSearch, work: i64) -> None:
-        """A hopeful relaxation knows no nogoods, so once there is one it leads only astray."""
+        """A hopeful relaxation learns nothing, so after one dead end it leads only to more."""
         dead_ends, deadline = self.lookahead.moves.dead_ends, self.budget.work + work
         while search.found is None and not search.has_ended() and self.budget.work < deadline:
-            if self._is_hopeful and dead_ends.nogoods:
+            if self._is_hopeful and (dead_ends.nogoods or self.lookahead.has_gone_astray):
                 break
             search.advance(1)
 

@@ -255,8 +255,21 @@ def test_a_default_does_not_reveal_a_hidden_fluent():
     locked = problem.add_fluent("locked", default_initial_value=False)
     problem.add_unknown_initial_constraint(locked)
     problem.add_goal(Not(locked))
-    assert problem.initial_values
     assert solve(problem).status == Status.UNSOLVABLE_PROVEN
+    assert problem.initial_values
+    result = solve(problem)
+    assert result.status == Status.UNSUPPORTED_PROBLEM
+    assert "whether the hidden locked is known" in result.log_messages[0].message
+
+
+def test_a_hidden_fluent_may_be_set_to_its_default():
+    problem = ContingentProblem("door")
+    problem.add_fluent("inside", default_initial_value=False)
+    locked = problem.add_fluent("locked", default_initial_value=False)
+    problem.add_unknown_initial_constraint(locked)
+    problem.set_initial_value(locked, False)
+    problem.add_goal(Not(locked))
+    assert solve(problem).status == Status.SOLVED_SATISFICING
 
 
 @pytest.mark.parametrize(

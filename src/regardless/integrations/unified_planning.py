@@ -1,12 +1,14 @@
 """A OneshotPlanner for unified-planning: classical, numeric and contingent problems."""
 
 import warnings
+from contextlib import suppress
 from typing import IO, Any
 
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem, GaveUp, NoPlan
 from regardless.limits import Limits
 from regardless.objective import Objective
+from regardless.plan.model import Plan
 from regardless.plan.text import summary_line
 from regardless.solvers.pipeline import solve_within
 
@@ -110,7 +112,7 @@ class RegardlessEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
             if others := sorted(problem.kind.features - set(FEATURES)):
                 raise BadProblem(f"regardless does not support {', '.join(others)}")
             translation = Translation(problem, budget)
-            plan = solve_within(translation.task, Objective.of("strong", optimal), budget)
+            plan = _plan_for(translation, Objective.of("strong", optimal))
             converted, message = convert_plan(translation, plan), summary_line(plan)
             status = Status.SOLVED_OPTIMALLY if optimal else Status.SOLVED_SATISFICING
         except NoPlan:
@@ -125,3 +127,27 @@ class RegardlessEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
         stats = budget.stats()
         metrics = {"engine_internal_time": str(stats.seconds), "expanded": str(stats.expanded)}
         return PlanGenerationResult(status, converted, NAME, metrics, [LogMessage(level, message)])
+
+
+def _plan_for(translation: Translation, objective: Objective) -> Plan:
+    """A plan that takes the doubtful fluents for uncertain is right however they were meant.
+
+    That there is none, or none cheaper, is said only if it holds for the other meaning too.
+    """
+    budget, plan = translation.budget, None
+    with suppress(NoPlan):
+        plan = solve_within(translation.task, objective, budget)
+    if translation.doubtful and (plan is None or objective.optimal):
+        rival = None
+        with suppress(NoPlan, BadProblem):  # the constraints on the start may rule it out
+            trusting = Translation(translation.problem, budget, trusts_defaults=True)
+            rival = solve_within(trusting.task, objective, budget)
+        if rival is not None and (plan is None or rival.cost < plan.cost):
+            raise BadProblem(
+                f"the answer depends on whether the hidden {translation.doubtful[0]} is known. Its "
+                "value is its default, which `set_initial_value` and reading `initial_values` "
+                "both make explicit. Declare the fluent without a default"
+            )
+    if plan is None:
+        raise NoPlan("there is no plan", budget.stats())
+    return plan

@@ -58,9 +58,12 @@ class Translation:
 
     A fluent may lack a value. A predicate then says where it has one, and an action that would
     read it anywhere else does not apply.
+
+    doubtful: hidden fluents with their default as an explicit value, which the user may not have
+    set. They stay uncertain, unless it `trusts_defaults`.
     """
 
-    def __init__(self, problem: Any, budget: Budget) -> None:
+    def __init__(self, problem: Any, budget: Budget, *, trusts_defaults: bool = False) -> None:
         self.problem = problem
         self.budget = budget
         budget.phase = "reading"
@@ -78,17 +81,32 @@ class Translation:
         self.values: dict[Any, dict[tuple[str, ...], Any]] = {one: {} for one in problem.fluents}
         for node, value in problem.explicit_initial_values.items():
             self.values[node.fluent()][self._arguments(node)] = value.constant_value()
-        for node in self.hidden:
-            # Merely reading `initial_values` makes the defaults explicit, so those say nothing.
-            values, default = self.values[node.fluent()], self._default(node.fluent())
-            if values.get(self._arguments(node), default) == default:
-                values[self._arguments(node)] = _HIDDEN
+        self.doubtful = list(filter(self._may_be_written_out, self.hidden))
+        unset = [x for x in self.hidden if self._arguments(x) not in self.values[x.fluent()]]
+        for node in unset + ([] if trusts_defaults else self.doubtful):
+            self.values[node.fluent()][self._arguments(node)] = _HIDDEN
         self.with_gaps = set(filter(self._has_gaps, problem.fluents))
         self._static = problem.get_static_fluents()
         self._numbers: set[Any] = set()  # those that more than a cost reads
         self.prices: list[str] = []
         domain = PddlText("<domain>", self._domain())
         self.task = PddlProblem(domain, PddlText("<problem>", self._problem()), budget=budget)
+
+    def _may_be_written_out(self, node: Any) -> bool:
+        """Reading `initial_values` makes the defaults explicit, of all that exists by then."""
+        fluent, default = node.fluent(), self._default(node.fluent())
+        if default is None or self.values[fluent].get(self._arguments(node)) != default:
+            return False
+        objects, fluents = self.problem.all_objects, self.problem.fluents
+        last = max((objects.index(argument.object()) for argument in node.args), default=-1)
+        older = {self._name("o", one) for one in objects[: last + 1]}
+        self.budget.spend(NODE_WORK * len(objects))
+        return all(
+            arguments in self.values[other]
+            for other in fluents[: fluents.index(fluent) + 1]
+            if other in self.problem.fluents_defaults
+            for arguments in product(*map(older.intersection, self._ranges(other.signature)))
+        )
 
     def _has_gaps(self, fluent: Any) -> bool:
         if fluent in self.problem.fluents_defaults:

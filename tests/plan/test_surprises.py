@@ -326,3 +326,20 @@ def test_a_python_problem_is_planned_again_too():
     assert (run.action, run.replans) == ("Suck", 0)
     run.observe(3)
     assert (run.action, run.replans, run.plan.guarantee) == ("Suck", 1, "strong")
+
+
+def test_with_its_problem_a_hidden_run_notices_what_the_model_rules_out():
+    task = rg.Task("repair")
+    fuse, pump, hums, fixed = task.predicates("fuse pump hums fixed")
+    task.initially(rg.one_of(fuse & hums, pump))
+    task.action("test", observes=[fuse, hums])
+    task.action("mend-fuse", requires=fuse, effect=fixed)
+    task.action("mend-pump", requires=pump, effect=fixed)
+    task.goal(fixed)
+    run = rg.solve(task).start(problem=task)
+    with pytest.raises(rg.OffPlan, match=r"still possible shows .*\(hums\).* partly hidden"):
+        run.observe({"(hums)"})
+    run.observe({"(fuse)", "(hums)"})
+    assert run.action == "(mend-fuse)"
+    run.observe()
+    assert run.done

@@ -26,11 +26,17 @@ from regardless.solvers.pipeline import solve_within
 from regardless.verifier.check import outline_for, verify_plan
 
 if TYPE_CHECKING:
+    from regardless.solvers.tracking import Tracker
     from regardless.temporal.monitor import Monitor
 
 CHECK_WORK = 20_000_000
 CHECK_WORK_PER_STEP = 200_000
 """Ample for a proof step by step. Where runs must be listed instead, planning again is quicker."""
+
+HIDDEN = (
+    "the state is partly hidden, and a percept that the model rules out does not tell what is true "
+    "instead. State what you now know as the start of a new problem, and solve that"
+)
 
 
 class ReplanningRun(Run):
@@ -62,10 +68,15 @@ class ReplanningRun(Run):
         self.replans = 0
         self._lasting: list[tuple[str, bool]] = []
         self._last_seen: Any = None
+        self._tracker: Tracker | None = None
         if isinstance(problem, PddlProblem):
             plan = copy(plan)
             plan.task = outline_for(problem.model, plan, budget)
-            if problem.model.rules and not problem.partial:
+            if problem.partial:
+                from regardless.solvers import tracking
+
+                self._tracker = tracking.Tracker(problem.model, plan)
+            elif problem.model.rules:
                 self._lasting = list(_monitor(problem.model, plan, budget).instantiation.lasting)
         elif not observation and plan.tests == "states":
             starts = as_given(problem)[0].starts
@@ -100,6 +111,8 @@ class ReplanningRun(Run):
                     raise
                 return lookup.follow(Place(), seen)
         following = lookup.follow(place, seen)
+        if self._tracker is not None and place.step is not None:
+            self._tracker.observe(place.step, seen)
         if following.step is None or _is_hidden(self.problem):
             return following
         is_surprise = place.step is None or following.has_rejoined or seen.revised != place.revised
@@ -146,7 +159,7 @@ class ReplanningRun(Run):
     def _problem_from(self, observation: Any, seen: Any, surprise: OffPlan, budget: Budget) -> Any:
         refusal = f"{surprise}. The run cannot plan again, since"
         if _is_hidden(self.problem):
-            raise OffPlan(f"{refusal} the state is partly hidden") from None
+            raise OffPlan(f"{refusal} {HIDDEN}") from None
         if not isinstance(self.problem, PddlProblem):
             return starting_at(self.problem, observation)
         model, memory = _model_from(self.problem.model, self.plan, seen, budget)

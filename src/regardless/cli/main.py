@@ -32,6 +32,9 @@ OPERANDS = {
     "bench": "INDEX.csv",
 }
 
+SELDOM = 1_000_000
+"""Allocations between collections. At Python's own rate they take half of a large simulation."""
+
 
 def run() -> NoReturn:
     """The whole life of the process."""
@@ -41,6 +44,8 @@ def run() -> NoReturn:
     argv = sys.argv[1:]
     if argv[:1] in (["solve"], ["check"]):
         gc.disable()  # These keep nearly all that they allocate, so collecting only costs time.
+    else:
+        gc.set_threshold(SELDOM)
     if argv[:1] != ["bench"]:
         # Only bench starts processes, which it must stop. For the rest, tidying up is a delay.
         os._exit(main(argv, abrupt=os.name == "posix"))

@@ -7,7 +7,7 @@ from regardless.plan.model import Plan
 from regardless.plan.running.run import Run
 from regardless.plan.wording import count, show
 from regardless.simulation.play import play
-from regardless.simulation.stages import MOST_LISTED, Outcome, Stage, begun, some_starts
+from regardless.simulation.stages import MOST_LISTED, Outcome, Runner, Stage, begun, some_starts
 
 
 def converse(
@@ -43,9 +43,10 @@ def converse(
             say(f"The world may start in several ways{some}:")
             starts = [starts[pick("Which start?", [stage.start_text(start) for start in starts])]]
         run = begun(stage, plan, starts[0])
-        length = sum(1 for _ in play(stage, run, starts[0], choose))
+        moves = list(play(Runner(stage), run, starts[0], choose))
     except EOFError:
         say("\nStopped before the goal.")
     else:
+        run = moves[-1].onward if moves else run
         end = "The goal is reached" if run.done else "No run reaches the goal any more"
-        say(f"{end}, after {count(length, 'action')}.")
+        say(f"{end}, after {count(len(moves), 'action')}.")

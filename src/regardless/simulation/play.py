@@ -12,7 +12,7 @@ from regardless.limits import Limits
 from regardless.plan.model import Plan
 from regardless.plan.running.run import Run
 from regardless.plan.wording import count, show
-from regardless.simulation.stages import Stage, begun, some_starts, stage_for
+from regardless.simulation.stages import Runner, Stage, begun, some_starts, stage_for
 from regardless.simulation.worst import Chooser, worst_choices
 from regardless.solvers.verify import verify_claims
 
@@ -28,6 +28,7 @@ class Move(NamedTuple):
     before: Any
     after: Any
     cost: float
+    onward: Run
 
 
 class Trace(NamedTuple):
@@ -133,6 +134,7 @@ def simulate_verified(
 ) -> Simulation:
     budget.phase = "simulating"
     stage, rng = stage_for(problem, plan, budget), Random(seed)
+    runner = Runner(stage)
     most = max_actions or max(LEAST_PATIENCE, PATIENCE_PER_STEP * len(plan.steps))
     most = most if plan.worst_case == inf else int(plan.worst_case)
     lengths, costs, gave_up = [], [], 0
@@ -140,31 +142,33 @@ def simulate_verified(
         budget.spend(100)
         start = stage.draw_start(rng)
         run = begun(stage, plan, start)
-        playing = play(stage, run, start, lambda run, state: stage.draw(run.action, state, rng))
+        playing = play(runner, run, start, lambda run, state: stage.draw(run.action, state, rng))
         moves = list(islice(playing, most))
+        run = moves[-1].onward if moves else run
         gave_up += run.gave_up
         if run.done:
             lengths.append(len(moves))
             costs.append(_cost(stage, start, moves, run))
-    worst = _worst_trace(stage, plan, most, budget)
+    worst = _worst_trace(runner, plan, most, budget)
     cut_off = runs - len(lengths) - gave_up
     return Simulation(seed, lengths, costs, cut_off, most, worst, plan, gave_up)
 
 
-def play(stage: Stage, run: Run, state: Any, choose: Chooser) -> Iterator[Move]:
+def play(runner: Runner, run: Run, state: Any, choose: Chooser) -> Iterator[Move]:
     """The moves of a run from this state, with `choose` playing nature."""
     while run.step is not None:
         action, (after, cost) = run.action, choose(run, state)
-        run.observe(stage.observation(action, after))
-        yield Move(action, state, after, cost)
+        run = runner.advanced(run, after)
+        yield Move(action, state, after, cost, run)
         state = after
 
 
-def _worst_trace(stage: Stage, plan: Plan, most: int, budget: Budget) -> Trace:
-    chooser, tried = worst_choices(stage, plan, budget), []
+def _worst_trace(runner: Runner, plan: Plan, most: int, budget: Budget) -> Trace:
+    stage, chooser, tried = runner.stage, worst_choices(runner, plan, budget), []
     for start in some_starts(stage):
         run = begun(stage, plan, start)
-        moves = list(islice(play(stage, run, start, chooser()), most))
+        moves = list(islice(play(runner, run, start, chooser()), most))
+        run = moves[-1].onward if moves else run
         tried.append(
             ((run.gave_up, _cost(stage, start, moves, run), len(moves)), start, run, moves)
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from math import prod
 from random import Random
+from sys import getsizeof
 from typing import Any, Protocol
 
 from regardless.core.budget import Budget
@@ -24,6 +25,10 @@ from regardless.verifier.semantics.world import START, State, World
 
 MOST_LISTED = 64
 """Where there are more starts or outcomes than this, a sample stands in for them."""
+
+MOST_REMEMBERED = 30_000_000
+RUN_BYTES = 500
+"""About the bytes that are kept of moves already made, and those of one beside its state."""
 
 Outcome = tuple[Any, float]
 """The next state, and the cost of getting there."""
@@ -65,11 +70,25 @@ def begun(stage: Stage, plan: Plan, state: Any) -> Run:
     return plan.start(stage.observation(None, state))
 
 
-def advanced(stage: Stage, run: Run, after: Any) -> Run:
-    """A copy of the run, once its action has led to this state."""
-    following = copy(run)
-    following.observe(stage.observation(run.action, after))
-    return following
+class Runner:
+    """Takes a plan's runs onward. Each way from a step is judged once, for all that take it."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self._known: dict[tuple[Any, ...], Run] = {}
+        self._bytes = 0
+
+    def advanced(self, run: Run, after: Any) -> Run:
+        """The run once its action has led to this state. Others share it, so it must not change."""
+        key = (run.step, run.memory, after)
+        following = self._known.get(key)
+        if following is None:
+            self._bytes += RUN_BYTES + getsizeof(after)
+            if self._bytes > MOST_REMEMBERED:
+                self._known, self._bytes = {}, 0
+            self._known[key] = following = copy(run)
+            following.observe(self.stage.observation(run.action, after))
+        return following
 
 
 class PythonStage:
@@ -154,8 +173,11 @@ class PddlStage:
 
     def draw(self, action: str, state: State, rng: Random) -> Outcome:
         def pick(choice: Change) -> int:
-            return rng.choices(range(len(choice.parts)), choice.chances or None)[0]
+            if choice.chances:
+                return rng.choices(range(len(choice.parts)), choice.chances)[0]
+            return int(rng.random() * len(choice.parts))
 
+        self.instance.budget.spend(1000)
         return self.world.outcome(self.instance.action(action), state, pick)
 
     def observation(self, action: str | None, state: State) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from regardless.core.budget import Budget
 from regardless.plan.model import Plan, is_step
 from regardless.plan.running.run import Run
-from regardless.simulation.stages import Outcome, Stage, advanced, begun, some_starts
+from regardless.simulation.stages import Outcome, Runner, begun, some_starts
 from regardless.verifier.graph import finishing_order, longest
 
 Chooser = Callable[[Run, Any], Outcome]
@@ -16,15 +16,15 @@ MOST_NODES = 30_000
 """Past this many pairs of a step and a state, only the plan's steps are told apart."""
 
 
-def worst_choices(stage: Stage, plan: Plan, budget: Budget) -> Callable[[], Chooser]:
+def worst_choices(runner: Runner, plan: Plan, budget: Budget) -> Callable[[], Chooser]:
     """Makes a chooser for each run, which picks the outcome that leaves the most to pay.
 
     In a cyclic plan it picks a setback only once, and from then on the quickest way out. It makes
     a best-effort plan give up if it can.
     """
-    graph = _RunGraph(stage, plan, by_state=True)
+    stage, graph = runner.stage, _RunGraph(runner, plan, by_state=True)
     if not graph.is_complete:
-        graph = _RunGraph(stage, plan, by_state=False)
+        graph = _RunGraph(runner, plan, by_state=False)
     is_strong = plan.cost < inf
     order = finishing_order(graph.successors, [is_strong] * len(graph.successors), budget)
     if is_strong:
@@ -40,7 +40,7 @@ def worst_choices(stage: Stage, plan: Plan, budget: Budget) -> Callable[[], Choo
         def choose(run: Run, state: Any) -> Outcome:
             options = []
             for index, (after, cost) in enumerate(outcomes := stage.outcomes(run.action, state)):
-                following = advanced(stage, run, after)
+                following = runner.advanced(run, after)
                 if following.gave_up:
                     return after, cost
                 node = graph.numbers.get(graph.key(following, after), 0)
@@ -58,7 +58,8 @@ def worst_choices(stage: Stage, plan: Plan, budget: Budget) -> Callable[[], Choo
 class _RunGraph:
     """The plan's runs. Node 0 is the end. The rest are steps, each with a state if `by_state`."""
 
-    def __init__(self, stage: Stage, plan: Plan, *, by_state: bool) -> None:
+    def __init__(self, runner: Runner, plan: Plan, *, by_state: bool) -> None:
+        stage = runner.stage
         self.by_state = by_state
         self.numbers: dict[Any, int] = {None: 0}
         self.successors: list[list[int]] = [[]]
@@ -70,7 +71,7 @@ class _RunGraph:
             if by_state and len(self.found) > MOST_NODES:
                 break
             outcomes = stage.outcomes(run.action, state)
-            targets = [self._number(advanced(stage, run, after), after) for after, _ in outcomes]
+            targets = [self._number(runner.advanced(run, after), after) for after, _ in outcomes]
             self.successors.append(targets)
             self.costs.append([cost for _, cost in outcomes])
         self.is_complete = len(self.successors) == len(self.numbers)

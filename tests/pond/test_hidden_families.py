@@ -114,3 +114,25 @@ def test_optimal_plans_go_by_cost():
 def test_limits_stop_the_search():
     with pytest.raises(rg.GaveUp, match="states"):
         rg.solve(rg.parse_pddl(*FAMILIES["boxes"](30, False)), limits=rg.Limits(states=20))
+
+
+def test_the_cost_is_that_of_the_dearest_true_run():
+    task = rg.Task()
+    Part = task.type("part", [f"p{n}" for n in range(20)])
+    (worn, oiled), part = task.predicates("worn oiled", Part), Part.variable("part")
+    task.initially(rg.one_of(worn(each) for each in Part))
+    task.action("oil", part, effect=oiled(part) & rg.when(worn(part), rg.extra_cost(50)))
+    task.goal(oiled(each) for each in Part)
+    plan = rg.solve(task)
+    assert (plan.cost, plan.worst_case, plan.bounds_exact) == (70, 20, True)
+
+
+def test_a_goal_for_each_case_does_not_multiply_the_branches():
+    task = rg.Task()
+    Room = task.type("room", [f"r{n}" for n in range(25)])
+    (locked, clean), room = task.predicates("locked clean", Room), Room.variable("room")
+    task.initially(rg.maybe(locked(each)) for each in Room)
+    task.action("knock", room, observes=locked(room))
+    task.action("sweep", room, requires=~locked(room), effect=clean(room))
+    task.goal(locked(each) | clean(each) for each in Room)
+    assert len(rg.solve(task, limits=rg.Limits(states=20_000)).steps) == 50

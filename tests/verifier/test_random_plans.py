@@ -67,7 +67,8 @@ def test_a_plan_is_accepted_exactly_if_brute_force_accepts_it(plans):
             assert bool(checked.trusted) == (checked.guarantee == "strong-cyclic"), seed
             if checked.guarantee == "strong":
                 length, cost = oracle.worst_run(checked)
-                assert checked.worst_case >= length and checked.cost >= cost, seed
+                assert (checked.worst_case, checked.cost) == (length, cost), seed
+                assert checked.bounds_exact, seed
             verdicts.append(True)
     assert 0.25 < sum(verdicts) / len(verdicts) < 0.75
 

@@ -86,6 +86,7 @@ def _facts(plan: Plan) -> dict[str, object]:
         "guarantee": plan.guarantee,
         "worst_case": None if plan.worst_case == inf else plan.worst_case,
         "cost": None if plan.cost == inf else plan.cost,
+        "bounds_exact": plan.bounds_exact,
         "probability": plan.probability,
         "expected_cost": plan.expected_cost,
         **({"preferences": plan.preferences} if plan.preferences else {}),

@@ -58,6 +58,7 @@ class Plan(Generic[State, Action]):
     guarantee: the strongest one that verification proved.
     worst_case: the most actions in any run; infinite for a cyclic plan.
     cost: the highest total cost of any run; infinite for a cyclic plan.
+    bounds_exact: False if the runs were too many to find the worst, and those two are upper bounds.
     trusted: the actions that a cyclic plan retries, and trusts to succeed in the end.
     unfair: the actions that it was told not to trust.
     memory: the atoms by which it remembers the run so far.
@@ -81,6 +82,7 @@ class Plan(Generic[State, Action]):
     probability: float | None = None
     expected_cost: float | None = None
     preferences: Mapping[str, float] = {}
+    bounds_exact = True
     odds_assumed = False
     odds_estimated = False
     is_guarantee_open = False

@@ -64,7 +64,8 @@ def promise(plan: Plan) -> str:
         return "gives up only where no run reaches the goal"
     if plan.guarantee == "strong":
         cost = f", cost {plan.cost:,.10g}" if plan.cost != plan.worst_case else ""
-        return f"worst case {count(plan.worst_case, 'action')}{cost}"
+        caveat = "" if plan.bounds_exact else " at most"
+        return f"worst case {count(plan.worst_case, 'action')}{cost}{caveat}"
     shown = list(plan.trusted[:MOST_LOOPS])
     outcomes = [""] * len(shown)
     for number in reversed(range(len(plan.steps))):

@@ -17,7 +17,12 @@ from regardless.plan.values import encode
 if TYPE_CHECKING:
     from regardless.plan.model import Plan
 
-FLAGS = {"odds_assumed": False, "odds_estimated": False, "stops_at_goal": True}
+FLAGS = {
+    "odds_assumed": False,
+    "odds_estimated": False,
+    "stops_at_goal": True,
+    "bounds_exact": True,
+}
 """Each is written only where it differs from this."""
 
 

@@ -8,9 +8,11 @@ from regardless.model.syntax import Model
 from regardless.plan.model import Outline, Plan
 from regardless.plan.outline import outline_of
 from regardless.verifier.controller import Controller
-from regardless.verifier.odds.weighing import weigh
+from regardless.verifier.odds.figures import Figures
+from regardless.verifier.odds.weighing import runs_of, weigh
 from regardless.verifier.report import Report
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.wishes import Wishes
 
 THOROUGH: Final = 500_000_000
 """The work for a plan's figures where they are what was asked for: about a second."""
@@ -20,7 +22,7 @@ def verify_plan(model: Model, plan: Plan, budget: Budget, figures_work: int = TH
     """Report what the plan guarantees and what the odds say of it, or raise InvalidPlan.
 
     The guarantee and the unfair actions that the plan comes with are claims that must hold.
-    Figures that take more than `figures_work` to work out are estimated.
+    Figures that take more than `figures_work` to work out are estimated, and with 0 left out.
     """
     budget.phase = "verifying"
     if model.rules or plan.memory:
@@ -68,6 +70,18 @@ def _verify(model: Model, plan: Plan, budget: Budget, figures_work: int) -> Repo
         report = check_policy(controller, plan)
     report.stops_at_goal = not model.preferences
     budget.phase = "working out the odds"
-    report.figures = weigh(controller, figures_work, gives_up=report.gives_up)
-    report.cost = min(report.cost + report.figures.most_penalty, report.figures.highest_cost)
+    report.cost += Wishes(controller.instance).most_penalty()
+    report.figures = Figures(None if report.gives_up else 1.0, None)
+    is_strong = report.guarantee == "strong"
+    if figures_work or is_strong:
+        runs = runs_of(controller, figures_work, gives_up=report.gives_up)
+        if runs is not None and figures_work:
+            report.figures = weigh(runs, figures_work)
+        mean = None if report.figures.is_estimate else report.figures.expected_cost
+        if is_strong and not model.has_metric and mean == report.cost == report.worst_case:
+            report.bounds_exact = True  # every run is as long as the bound
+        elif runs is not None and is_strong:
+            from regardless.verifier.dearest import tighten
+
+            tighten(report, runs, figures_work)
     return report

@@ -16,6 +16,10 @@ class Report:
     ) -> None:
         self.worst_case = worst_case
         self.cost = cost
+        # Whether some run is known to meet each. If not, what is left of them at each step.
+        self.bounds_exact = True
+        self.lengths: dict[int, float] = {}
+        self.totals: dict[int, float] = {}
         self.trusted = trusted
         self.gives_up = False
         self.stops_at_goal = True  # false where a run must go on for the sake of a preference
@@ -23,6 +27,11 @@ class Report:
         self.task = Plan.task  # what runs must know of a PDDL task
         # The entry and steps in a strong plan's order, if the plan is strong and had another.
         self.reordered: tuple[tuple[Branch, ...], list[Step]] | None = None
+
+    def rests_on_steps(self, lengths: list[float], totals: list[float]) -> None:
+        """Its bounds are those of the graph of steps, in which step s is node s + 1."""
+        self.bounds_exact = False
+        self.lengths, self.totals = dict(enumerate(lengths, -1)), dict(enumerate(totals, -1))
 
     @property
     def guarantee(self) -> Guarantee:
@@ -38,6 +47,7 @@ class Report:
         copy.guarantee, copy.trusted, copy.task = self.guarantee, self.trusted, self.task
         vars(copy).update(worst_case=_plain(self.worst_case), cost=_plain(self.cost))
         copy.stops_at_goal = plan.stops_at_goal and self.stops_at_goal
+        copy.bounds_exact = self.bounds_exact
         figures = self.figures
         copy.probability, copy.expected_cost = figures.probability, figures.expected_cost
         copy.odds_assumed, copy.odds_estimated = figures.assumes_even_odds, figures.is_estimate

@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from regardless.bdd.order import ordered_groups
 from regardless.core.budget import Budget
 from regardless.pond.task import FlatTask
-from regardless.task.literals import atom_of, true_literal
+from regardless.task.literals import atom_of, negated, true_literal
 
 CERTAIN: Final = -1
 
@@ -120,14 +120,27 @@ class Factors:
                 for literal in effect.condition:
                     for atom in self.cone(atom_of(literal)):
                         flows.setdefault(atom, []).append(effect.literals)
-        waiting = list(hidden)
-        while waiting:
-            for literals in flows.get(waiting.pop(), []):
-                for literal in literals:
-                    if atom_of(literal) not in hidden:
-                        hidden.add(atom_of(literal))
-                        waiting.append(atom_of(literal))
+        _flow(list(hidden), flows, hidden)
+        marks = self._marks_of_cases(hidden)
+        hidden.update(marks)
+        _flow(marks, flows, hidden)
         return hidden
+
+    def _marks_of_cases(self, hidden: set[int]) -> list[int]:
+        """Certain atoms, set one way only, that a rule joins to hidden ones: "locked or swept".
+
+        Branches differ in them for good, and can meet again only if regions relate the two.
+        """
+        actions = self.problem.actions
+        if not self.derived or not any(action.observes for action in actions):
+            return []
+        sets = {x for action in actions for effect in action.effects for x in effect.literals}
+        marks: set[int] = set()
+        for head in self.derived:
+            if head not in self.recursive and not hidden.isdisjoint(self.cone(head)):
+                read = [x for body in self.bodies.get(head, []) for x in body]
+                marks.update([atom_of(x) for x in read if (x in sets) != (negated(x) in sets)])
+        return sorted(marks - hidden)
 
     def _links(self) -> list[list[int]]:
         links = [self.hidden_in([true_literal(atom)]) for atom in self.derived]
@@ -146,3 +159,12 @@ class Factors:
                         chosen.setdefault(effect.picks[0][0], []).extend(targets)
             links.extend(chosen.values())
         return links
+
+
+def _flow(waiting: list[int], flows: dict[int, list[list[int]]], hidden: set[int]) -> None:
+    while waiting:
+        for literals in flows.get(waiting.pop(), []):
+            for literal in literals:
+                if atom_of(literal) not in hidden:
+                    hidden.add(atom_of(literal))
+                    waiting.append(atom_of(literal))

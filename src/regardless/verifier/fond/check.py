@@ -55,7 +55,7 @@ def _by_proof(proof: Proof, plan: Plan, *, gives_up: bool) -> Report:
         successors.append([max(STOP, targets[branch]) + 1 for branch in branches])
     steps = list(range(STOP, len(proof.branches)))
     starts = [target + 1 for target in proof.firsts]
-    report, order = _report(controller, steps, successors, [[]] + proof.costs, starts)
+    report, order = _report(controller, steps, successors, [[]] + proof.costs, starts, by_step=True)
     report.gives_up = gives_up
     if report.guarantee == "strong" and not controller.claims_strong:
         forks = controller.forks
@@ -77,7 +77,9 @@ def _by_runs(controller: Controller, failure: Unproved, hope: Hope | None) -> Re
     except GaveUp as limit:
         message = f"{limit}. No failing run was found, but the plan is unproved: {failure}"
         raise GaveUp(message, limit.limit, limit.stats) from None
-    report = _report(controller, runs.steps, runs.successors, runs.costs, runs.starts)[0]
+    report = _report(
+        controller, runs.steps, runs.successors, runs.costs, runs.starts, by_step=False
+    )[0]
     report.gives_up = runs.gives_up or policy.gives_up
     retried = _retried(controller, policy.steps, policy.successors)
     return Report(trusted=tuple(retried)) if retried and report.guarantee == "strong" else report
@@ -89,6 +91,8 @@ def _report(
     successors: list[list[int]],
     costs: list[list[float]],
     starts: list[int],
+    *,
+    by_step: bool,
 ) -> tuple[Report, list[int]]:
     """Read the guarantee off a graph whose nodes stand for `steps`; also its loop-free part."""
     order = finishing_order(successors, [True] * len(steps), controller.instance.budget)
@@ -97,7 +101,10 @@ def _report(
     ones = [[1.0] * len(targets) for targets in successors]
     lengths, totals = longest(successors, ones, order), longest(successors, costs, order)
     worst_case = max([lengths[start] for start in starts])
-    return Report(worst_case, max([totals[start] for start in starts])), order
+    report = Report(worst_case, max([totals[start] for start in starts]))
+    if by_step:
+        report.rests_on_steps(lengths, totals)
+    return report, order
 
 
 def _retried(controller: Controller, steps: list[int], successors: list[list[int]]) -> list[str]:

@@ -24,9 +24,6 @@ class Figures:
         self.unreached: tuple[str, ...] = ()
         # For each preference, the chance that it is met; under `forall`, the mean of those.
         self.preferences: dict[str, float] = {}
-        # What preferences may add to the cost of a run, and a bound on that cost with them.
-        self.most_penalty = 0.0
-        self.highest_cost = inf
 
     def note_preference(self, name: str, chance: float) -> None:
         self.preferences[name] = _rounded(chance) or 0.0

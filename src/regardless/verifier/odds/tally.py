@@ -1,11 +1,10 @@
-"""The figures that preferences add: the chance of each, and the worst case with their penalties."""
+"""The figures that preferences add: the chance of each, and their penalties."""
 
 from typing import final
 
 from librt.vecs import vec
 
 from regardless.core.markov import Chain
-from regardless.verifier.graph import finishing_order, longest
 from regardless.verifier.odds.figures import Figures, figures_of
 from regardless.verifier.semantics.wishes import Wishes
 from regardless.verifier.semantics.world import State, World
@@ -18,8 +17,6 @@ class Tally:
     def __init__(self, wishes: Wishes) -> None:
         self.wishes = wishes
         self.missed: dict[int, dict[str, int]] = {}
-        self.moves: list[tuple[int, int, float]] = []
-        self._has_penalties = wishes.most_penalty() > 0
 
     def stop(self, node: int, world: World, state: State) -> float:
         """The penalty for stopping in this state."""
@@ -27,10 +24,6 @@ class Tally:
             return 0.0
         self.missed[node] = self.wishes.missed(world, state)
         return self.wishes.penalty(self.missed[node])
-
-    def move(self, node: int, target: int, cost: float) -> None:
-        if self._has_penalties:
-            self.moves.append((node, target, cost))
 
     def note_sampled(self, figures: Figures, runs: int) -> None:
         for name in self.wishes.conditions:
@@ -46,15 +39,3 @@ class Tally:
                 shares[node] = self.wishes.share_met(name, missed)
             chance = figures_of(chain, shares, starts, shares).probability
             figures.note_preference(name, chance or 0.0)
-        if self._has_penalties:
-            # One node more comes after every stop, and the way there costs the penalty.
-            ends = [(node, size, self.wishes.penalty(each)) for node, each in self.missed.items()]
-            successors: list[list[int]] = [[] for _ in range(size + 1)]
-            costs: list[list[float]] = [[] for _ in successors]
-            for node, target, cost in self.moves + ends:
-                successors[node].append(target)
-                costs[node].append(cost)
-            order = finishing_order(successors, [True] * len(successors), chain.budget)
-            if len(order) == len(successors):
-                highest = longest(successors, costs, order)
-                figures.highest_cost = max([highest[start] for start in starts])

@@ -35,22 +35,20 @@ MOST_OVERTIME: Final = 300_000_000
 """About a second. Figures must not take longer than a large plan did."""
 
 
-def weigh(controller: Controller, work: int, *, gives_up: bool) -> Figures:
-    """Listing and sampling each get about this much work, beside a little for each step."""
-    work += STEP_WORK * len(controller.actions)
-    runs = figures = None
-    with Allowance(controller.instance.budget, work + MOST_OVERTIME):
-        runs = Runs(controller, gives_up)
-    if runs is None:
-        figures = Figures(None if gives_up else 1.0, None)
-        figures.most_penalty = Wishes(controller.instance).most_penalty()
-        return figures
+def runs_of(controller: Controller, work: int, *, gives_up: bool) -> "Runs | None":
+    """None if even to set them up would take too long."""
+    work += STEP_WORK * len(controller.actions) + MOST_OVERTIME
     with Allowance(controller.instance.budget, work):
-        figures = runs.listed()
-    if figures is None:
-        figures = runs.sampled(work)
-    figures.most_penalty = runs.wishes.most_penalty()
-    return figures
+        return Runs(controller, gives_up)
+    return None
+
+
+def weigh(runs: "Runs", work: int) -> Figures:
+    """Listing and sampling each get about this much work, beside a little for each step."""
+    work += STEP_WORK * len(runs.controller.actions)
+    with Allowance(runs.budget, work):
+        return runs.listed()
+    return runs.sampled(work)
 
 
 @final
@@ -67,13 +65,17 @@ class Runs:
         self.liveness = Liveness(controller, [*self.unreached, *self.wishes.all_conditions()])
         self.opening = Opening(controller.instance, self.liveness.at_start)
 
+    def restart(self) -> None:
+        """After a search that may have been cut off half way."""
+        self.world = World(self.controller.instance)
+
     def listed(self) -> Figures:
         nature = Odometer()
         numbers: dict[tuple[int, State], int] = {}
         nodes: list[tuple[int, State]] = []
         starts: dict[int, float] = {}
         while True:
-            number = _number(self._enter(nature), numbers, nodes)
+            number = _number(self.enter(nature), numbers, nodes)
             starts[number] = starts.get(number, 0.0) + nature.chance
             if not nature.turn():
                 break
@@ -83,10 +85,9 @@ class Runs:
             step, state = nodes[len(costs)]
             mean = tally.stop(len(costs), self.world, state) if step == STOP else 0.0
             while step >= 0:
-                node, cost = self._move(step, state, nature)
+                node, cost = self.move(step, state, nature)
                 target = _number(node, numbers, nodes)
                 chain.add_edge(target, nature.chance)
-                tally.move(len(costs), target, cost)
                 mean += nature.chance * cost
                 if not nature.turn():
                     break
@@ -99,14 +100,14 @@ class Runs:
 
     def sampled(self, work: int) -> Figures:
         """A figure is unknown if even a few runs are too long to follow."""
-        self.world = World(self.controller.instance)  # the old one was cut off half way
+        self.restart()
         nature, began = Lottery(), self.budget.work
         runs, wins, total, tally = 0, 0, 0.0, Tally(self.wishes)
         with Allowance(self.budget, min(OVERTIME * work, work + MOST_OVERTIME)):
             while runs < FEWEST_RUNS or (runs < MOST_RUNS and self.budget.work - began < work):
-                (step, state), paid = self._enter(nature), 0.0
+                (step, state), paid = self.enter(nature), 0.0
                 while step >= 0:
-                    (step, state), cost = self._move(step, state, nature)
+                    (step, state), cost = self.move(step, state, nature)
                     paid += cost
                 paid += tally.stop(runs, self.world, state) if step == STOP else 0.0
                 runs, wins, total = runs + 1, wins + int(step == STOP), total + paid
@@ -117,10 +118,10 @@ class Runs:
         tally.note_sampled(figures, runs)
         return self._annotated(figures, nature)
 
-    def _enter(self, nature: Picker) -> tuple[int, State]:
+    def enter(self, nature: Picker) -> tuple[int, State]:
         return self._follow(self.controller.entry, self.opening.start(nature))
 
-    def _move(self, step: int, state: State, nature: Picker) -> tuple[tuple[int, State], float]:
+    def move(self, step: int, state: State, nature: Picker) -> tuple[tuple[int, State], float]:
         nature.footprint, nature.live = self.liveness.footprints[step], self.liveness.after[step]
         after, cost = self.world.outcome(self.controller.actions[step], state, nature.at_choice)
         self.budget.spend(40 * (nature.footprint.size + len(after)))

@@ -5,6 +5,7 @@ every pair that can be reached, a run must be able to leave the loop.
 """
 
 from heapq import heappop, heappush
+from math import inf
 
 from regardless.bdd.diagrams import Bdd
 from regardless.errors import InvalidPlan
@@ -68,10 +69,15 @@ def _report(flow: Flow) -> Report:
         trusted += [action.name for action in retried if action.choices]
     if trusted:
         return Report(trusted=tuple(dict.fromkeys(trusted)))
-    cost = worst_case = _dearest_run(flow, graph, is_priced=False)
+    worst_case, lengths, is_exact = _dearest_run(flow, graph, is_priced=False)
+    cost, totals = worst_case, lengths
     if controller.instance.model.has_metric:
-        cost = _dearest_run(flow, graph, is_priced=True)
-    return Report(worst_case, cost)
+        cost, totals, is_reached = _dearest_run(flow, graph, is_priced=True)
+        is_exact = is_exact and is_reached and not any(a.cost_varies for a in controller.actions)
+    report = Report(worst_case, cost)
+    report.rests_on_steps(lengths, totals)
+    report.bounds_exact = is_exact
+    return report
 
 
 def _traps(flow: Flow, loop: list[int], hostile: set[int]) -> dict[int, Bdd]:
@@ -100,17 +106,20 @@ def _traps(flow: Flow, loop: list[int], hostile: set[int]) -> dict[int, Bdd]:
     return traps if any(trap != diagrams.false for trap in traps.values()) else {}
 
 
-def _dearest_run(flow: Flow, graph: list[list[int]], is_priced: bool) -> float:
+def _dearest_run(
+    flow: Flow, graph: list[list[int]], is_priced: bool
+) -> tuple[float, list[float], bool]:
     """The most that a run of a strong plan costs, by best-first search from the graph's longest
-    path, which no start may take. Where that is too much work, the bound reached so far."""
+    path, which no start may take. Where that is too much work, the bound reached so far.
+    Then the longest path from each node, and whether the search came to its end."""
     prices = {step: visit.passage.cost if is_priced else 1.0 for step, visit in flow.last.items()}
     order = finishing_order(graph, [True] * len(graph), flow.budget)
     costs = [[prices.get(node - 1, 0.0)] * len(targets) for node, targets in enumerate(graph)]
     has_loops = len(order) < len(graph)
-    bounds = [0.0] * len(graph) if has_loops else longest(graph, costs, order)
+    bounds = [0.0] + [inf] * (len(graph) - 1) if has_loops else longest(graph, costs, order)
     entered = [target for targets in graph for target in targets if target]
     if not has_loops and len(entered) == len(set(entered)):
-        return bounds[flow.first + 1]
+        return bounds[flow.first + 1], bounds, True
     start = flow.sets.projected(flow.start, flow.live[flow.first])
     reached: dict[tuple[int, float], States] = {(flow.first, 0.0): start}
     waiting = [(-bounds[flow.first + 1], 0.0, flow.first)]
@@ -120,7 +129,7 @@ def _dearest_run(flow: Flow, graph: list[list[int]], is_priced: bool) -> float:
         states = reached.pop((step, spent))
         patience -= 1
         if not has_loops and (step == STOP or patience < 0):
-            return -key
+            return -key, bounds, step == STOP
         dearest = max(dearest, -spent)
         for target, after in [] if step == STOP else flow.arrivals(flow.take(step, states)):
             entry = (target, spent - prices[step])
@@ -130,4 +139,4 @@ def _dearest_run(flow: Flow, graph: list[list[int]], is_priced: bool) -> float:
                 key = -entry[1] if has_loops else entry[1] - bounds[target + 1]
                 heappush(waiting, (key, entry[1], target))
             reached[entry] = after
-    return dearest
+    return dearest, bounds, True

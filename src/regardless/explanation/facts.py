@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.budget import Allowance
-from regardless.explanation.effort import fewest
+from regardless.core.subsets import fewest
 from regardless.explanation.game import SIDE_WORK
 from regardless.explanation.model import listing
 from regardless.fond.dead_ends.generalisation import Generalisation

@@ -13,6 +13,9 @@ from regardless.plan.wording import show
 SIDE_WORK = 30_000_000
 """The allowance for a search whose answer would only be nice to have."""
 
+FAR = 100
+"""Beyond this distance an estimate is dear, so it serves for as long as its actions lead on."""
+
 
 class Move(NamedTuple):
     """`action` in state `before`, turning out as `after`, which is one of its `outcomes`."""
@@ -101,6 +104,7 @@ class Game:
         """A run to a goal, if nature is kind. Greedy, and breadth-first without an estimate."""
         parents: dict[Any, Move | None] = {}
         turns = count(1)
+        guides: dict[Any, tuple[float, Collection[Any]]] = {}
         queue: list[tuple[float, int, Move | None]] = [(0.0, 0, None)]
         while queue:
             move = heappop(queue)[2]
@@ -110,7 +114,15 @@ class Game:
             parents[state] = move
             if self.is_goal(state):
                 return trace(parents, state)
-            distance, promising = (inf, ()) if self._hopeless.get(state) else self.estimate(state)
+            distance, promising = guides.pop(move.before, (0.0, ())) if move else (0.0, ())
+            if self._hopeless.get(state):
+                continue
+            if move is not None and move.action in promising:
+                distance -= 1
+            else:
+                distance, promising = self.estimate(state)
+            if FAR < distance < inf:
+                guides[state] = distance, promising
             for move in self.moves(state) if distance < inf else ():
                 if move.after not in parents:
                     heappush(
@@ -153,7 +165,8 @@ class Game:
         """On a run from a lost state to a goal: a move from a lost state to a won one."""
         low, high = 0, len(path)
         while high - low > 1:
-            middle = (low + high) // 2
+            # Near the goal a state is soon decided, so a long run is first tried at its end.
+            middle = high - 1 if high == len(path) > FAR else (low + high) // 2
             low, high = (
                 (low, middle) if self.wins(path[middle].before, as_asked) else (middle, high)
             )

@@ -17,7 +17,8 @@ def held_loop(game: Game, hint: Explanation) -> Iterator[Explanation]:
     def is_safe(move: Move) -> bool:
         if (move.before, move.action) in risky:
             return False
-        return not any(game.is_hopeless(side.after) for side in move.sides())
+        others = (side.after for side in move.sides() if side.after != move.before)
+        return not any(game.is_hopeless(after) for after in others)
 
     while path := game.path_to_goal(run[-1].after if run else game.start, is_safe):
         # Within the loop no state may have a plan, or nature could not hold the agent there.

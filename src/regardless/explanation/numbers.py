@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from copy import copy
 from itertools import product
 
+from regardless.core.subsets import fewest
 from regardless.engines.decide import first_result
 from regardless.engines.requests.pddl_request import PddlRequest
-from regardless.explanation.effort import fewest
 from regardless.explanation.model import Explanation, listing
 from regardless.model import syntax
 from regardless.model.numeric import Exact, Update, divide, spell

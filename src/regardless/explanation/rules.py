@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 
+from regardless.core.subsets import fewest
 from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.errors import InvalidPlan
-from regardless.explanation.effort import fewest
 from regardless.explanation.model import Explanation, listing
 from regardless.model.syntax import Formula, Junction, Rule
 from regardless.model.temporal import plain_part, waypoints

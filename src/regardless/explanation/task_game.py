@@ -17,7 +17,7 @@ from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.explanation.blockers import blocked_goal
 from regardless.explanation.facts import clashing_goals, clashing_needs, never, ruinous_facts
-from regardless.explanation.game import Game, Path
+from regardless.explanation.game import Game, Move, Path
 from regardless.explanation.model import Explanation, listing
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.decision import find_plan
@@ -35,6 +35,7 @@ from regardless.task.successors import Dynamics
 from regardless.transforms.restart import started_from
 from regardless.verifier.check import verify_plan
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.layout import atoms_in
 from regardless.verifier.semantics.world import START, State, World
 
 
@@ -100,7 +101,7 @@ class TaskGame(Game):
         if plan is None:
             return None
         plan.guarantee = "strong-cyclic"
-        return verify_plan(self.model, plan, self.budget).trusted
+        return verify_plan(self.model, plan, self.budget, figures_work=0).trusted
 
     def is_unfair(self, action: int) -> bool:
         return self.unfair[self.task.actions[action].schema]
@@ -131,21 +132,32 @@ class TaskGame(Game):
         world, task, states = self.world, self.task, [START]
         tracked = {task.atom_name(atom) for atom in range(task.basic_count)}
         for move in path:
-            self.budget.spend(20 * len(tracked) + 10 * len(world.instance.facts))
-            action, atoms = world.instance.action(self.name(move.action)), self.atoms(move.after)
-            assert world.holds(action.precondition, states[-1])
-            outcomes = world.outcomes(action, states[-1])
-            states.append(next(s for s in outcomes if self._true_in(s, world) & tracked == atoms))
+            self.budget.spend(2000 + 20 * len(self._threshold_names))
+            action, before = world.instance.action(self.name(move.action)), states[-1]
+            assert world.holds(action.precondition, before)
+            changes, was = self._changed(move), self._thresholds(before, world)
+            for after in world.outcomes(action, before):
+                names = {world.instance.names[atom] for atom in before ^ after} & tracked
+                if names | (was ^ self._thresholds(after, world)) == changes:
+                    states.append(after)
+                    break
+        assert len(states) == len(path) + 1
         return states
 
-    def _true_in(self, state: State, world: World) -> set[str]:
-        """The atoms of the verifier's state, with the task's thresholds that hold in it."""
-        names = [self.task.atom_name(atom) for ladder in self.task.ladders() for atom in ladder]
-        reached = {n for n in names if world.holds(world.instance.conjunction((n,)), state)}
-        return world.true_atoms(state) | reached
+    def _changed(self, move: Move) -> set[str]:
+        """The names of the basic atoms whose value the move changes."""
+        before, after = self.dynamics.state(move.before), self.dynamics.state(move.after)
+        differs = int.from_bytes(before, "little") ^ int.from_bytes(after, "little")
+        return {self.task.atom_name(a) for a in atoms_in(differs) if a < self.task.basic_count}
 
-    def atoms(self, state: int) -> Any:
-        return self.space.state_value(state)
+    @cached_property
+    def _threshold_names(self) -> list[str]:
+        return [self.task.atom_name(atom) for ladder in self.task.ladders() for atom in ladder]
+
+    def _thresholds(self, state: State, world: World) -> set[str]:
+        """Those of the task that hold in the verifier's state."""
+        names = self._threshold_names
+        return {n for n in names if world.holds(world.instance.conjunction((n,)), state)}
 
     def unreachable(self) -> Iterator[Explanation]:
         yield Explanation(
@@ -188,7 +200,7 @@ class TaskGame(Game):
             yield facts, (*lines, "From there t" + blocked.summary[1:], *blocked.details)
 
     def number(self, world: World, state: State) -> int:
-        atoms = self._true_in(state, world)
+        atoms = world.true_atoms(state) | self._thresholds(state, world)
         words = self.dynamics.state(self.start)[:]
         for atom in range(self.task.basic_count):
             assign(words, 2 * atom + (self.task.atom_name(atom) not in atoms))

@@ -5,9 +5,9 @@ from itertools import product
 from typing import Any
 
 from regardless.core.budget import Allowance, Budget
+from regardless.core.subsets import fewest
 from regardless.errors import InvalidPlan
 from regardless.explanation.causes import causes, trusting
-from regardless.explanation.effort import fewest
 from regardless.explanation.game import SIDE_WORK, Game
 from regardless.explanation.model import Explanation, listing
 from regardless.plan.model import Plan

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from regardless.core.budget import Budget
+from regardless.core.subsets import fewest
 from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.blockers import blocked_goal
 from regardless.explanation.causes import causes
-from regardless.explanation.effort import fewest
 from regardless.explanation.game import Game
 from regardless.explanation.hidden_state.fewest_worlds import Worlds, hidden_causes
 from regardless.explanation.model import Explanation

@@ -1,3 +1,4 @@
+import random
 from itertools import product
 from math import inf
 
@@ -131,3 +132,44 @@ def test_a_sensorless_plan_lists_its_beliefs():
     plan = rg.breadth_first(rg.worlds.sensorless_vacuum())
     assert plan.states == [set(range(1, 9)), {1, 3, 5, 7}, {5, 7}, {6, 8}, {8}]
     assert plan.policy[frozenset({5, 7})] == "Right"
+
+
+def tolls(seed):
+    """Three stages, each with a choice of roads whose tolls depend on a hidden kind of vehicle."""
+    rng = random.Random(seed)
+    toll = {key: rng.randrange(9) for key in product(range(3), range(3), "ab")}
+    world = rg.Problem(
+        (0, 0),
+        actions=lambda state: "ab" if state[0] < 3 else "",
+        result=lambda state, road: (state[0] + 1, state[1]),
+        is_goal=lambda state: state[0] == 3,
+        cost=lambda state, road: toll[*state, road],
+    )
+    return world, toll, [(0, kind) for kind in range(3)]
+
+
+@pytest.mark.parametrize(
+    "solver", [rg.strong, rg.ao_star, rg.uniform_cost, rg.iterative_lengthening]
+)
+def test_the_optimum_goes_by_what_true_runs_pay(solver):
+    for seed in range(30):
+        world, toll, starts = tolls(seed)
+        least = min(
+            max(sum(toll[at, kind, road] for at, road in enumerate(roads)) for kind in range(3))
+            for roads in product("ab", repeat=3)
+        )
+        assert solver(rg.sensorless(world, starts)).cost == least, seed
+
+
+def test_the_optimum_goes_by_true_runs_after_sensing_too():
+    for seed in range(30):
+        world, toll, starts = tolls(seed)
+        problem = rg.partially_observable(world, lambda state: state[0] > 1 > state[1], starts)
+        least = min(
+            max(
+                toll[0, kind, one] + toll[1, kind, two] + toll[2, kind, last[kind < 1]]
+                for kind in range(3)
+            )
+            for one, two, *last in product("ab", repeat=4)
+        )
+        assert rg.strong(problem).cost == least, seed

@@ -72,7 +72,7 @@ def test_a_file_may_not_promise_more_of_preferences_than_its_plan_keeps(claim, f
     assert not false_fields(problem.model, verified, verified, Budget())
 
 
-def test_with_a_hidden_state_those_are_met_that_surely_can_be():
+def test_with_a_hidden_state_a_preference_waits_for_what_is_known():
     problem = shop("(preference gift (wrapped)) (preference kind (card))", init="(unknown (torn))")
     assert rg.solve(problem).preferences == {"gift": 0, "kind": 1}
 
@@ -170,7 +170,7 @@ def test_a_preference_is_pursued_until_it_is_lost(size, monkeypatch):
      (:action upgrade :parameters (?s) :precondition (and (not (failed)) (not (off)))
       :effect (probabilistic 0.9 (new ?s) 0.1 (failed)))
      (:action call-off :effect (off)))"""
-    monkeypatch.setattr("regardless.engines.preferring.LEAST_WORK", 1_000_000)
+    monkeypatch.setattr("regardless.engines.preferring.contest.LEAST_WORK", 1_000_000)
     every = "(forall (?s) (new ?s))"
     servers = " ".join(f"s{n}" for n in range(size))
     problem = f"""(define (problem p) (:domain release) (:objects {servers})

@@ -23,13 +23,17 @@ def _asks_least_worst_case(request: Request) -> bool:
     return is_fond and request.objective.optimal and request.objective.is_strong
 
 
+def _asks_least_hidden_cost(request: Request) -> bool:
+    return request.objective.optimal and request.objective.is_strong and request.has_hidden_costs()
+
+
 def _asks_least_expected_cost(request: Request) -> bool:
     return request.objective.minimize is not None and not request.objective.is_best_effort
 
 
 ENGINES: Table = [
     ("best_effort", lambda request: request.objective.is_best_effort),
-    ("preferring", lambda request: request.has_preferences()),
+    ("preferring.contest", lambda request: request.has_preferences()),
     ("fond", lambda request: request.is_model and request.is_fully_observable()),
     ("pond", lambda request: request.is_model and not request.is_fully_observable()),
     ("halving", lambda request: not request.is_model and not request.is_fully_observable()),
@@ -40,6 +44,7 @@ ENGINES: Table = [
 IMPROVERS: Table = [
     ("least_worst_case", _asks_least_worst_case),
     ("least_expected_cost", _asks_least_expected_cost),
+    ("hidden_costs", _asks_least_hidden_cost),
 ]
 """Each has `improve(request, plan)`, which yields ever better plans, still to be verified."""
 
@@ -105,7 +110,9 @@ def first_result(request: Request) -> Result:
 
 
 def _leaves_to_chance(request: Request, plan: Plan) -> bool:
-    return request.has_preferences() and _module("preferring").leaves_to_chance(request, plan)
+    return request.has_preferences() and _module("preferring.contest").leaves_to_chance(
+        request, plan
+    )
 
 
 def _taking(table: Table, request: Request) -> Iterator[ModuleType]:

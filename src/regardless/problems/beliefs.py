@@ -62,6 +62,8 @@ class BeliefProblem:
         self.initial = frozenset(given)
         if not self.initial:
             raise BadProblem("initial is empty: the agent must be in some state")
+        # Not empty once some action is found to cost more in one true state than in another.
+        self.uneven_costs: set[float] = set()
         self.cost = self._highest_cost if self._has_costs() else None
 
     def _has_costs(self) -> bool:
@@ -165,8 +167,15 @@ class BeliefProblem:
         return list(self.observations(belief, action).values())
 
     def _highest_cost(self, belief: Belief, action: Any, after: Belief) -> float:
-        moves = (move for state in belief for move in self._rules.perform(state, action).items())
-        return max(cost for outcome, cost in moves if outcome in after)
+        moves = (move for state in belief for move in self.perform(state, action).items())
+        costs = {cost for outcome, cost in moves if outcome in after}
+        if len(costs) > 1:
+            self.uneven_costs.update(costs)
+        return max(costs)
+
+    def perform(self, state: Any, action: Any) -> dict[Any, float]:
+        """The outcomes in one true state, with their costs."""
+        return self._rules.perform(state, action)
 
 
 def _always(state: Any) -> bool:

@@ -110,8 +110,8 @@ def ao_star(
     if heuristic is None and isinstance(problem, PddlProblem) and problem.partial:
         return strong(problem, limits=limits, on_event=on_event)
     with Job(problem, limits, on_event, heuristic) as job:
-        guided = heuristic is not None
-        return job.plan(Search(job.space, cyclic=False, optimal=True, guided=guided).run())
+        search = Search(job.space, cyclic=False, optimal=True, guided=heuristic is not None)
+        return job.cheapest(job.plan(search.run()))
 
 
 def _report_progress(budget: Budget, on_event: OnEvent) -> None:

@@ -106,6 +106,15 @@ class Job:
             plan.trail = [self.space.state_value(path.at(index)) for index in range(path.size)]
         return plan
 
+    def cheapest(self, plan: Plan) -> Plan:
+        """The plan of a search for the least cost, unless a hidden state has misled that."""
+        if isinstance(self.request, PythonRequest) and self.request.has_hidden_costs():
+            from regardless.engines.hidden_costs import improve
+
+            plan = next(improve(self.request, plan), plan)
+            plan.stats = self.budget.stats()
+        return plan
+
     def plan(self, policy: Policy | None) -> Plan:
         request = self.request
         if policy is None:

@@ -106,7 +106,7 @@ def iterative_lengthening(
 ) -> Plan[State, Action]:
     """A cheapest plan, by depth-first passes under a rising bound on cost."""
     with Job(problem, limits, on_event) as job:
-        return _deepen(job, table, by_cost=True, by_estimate=False)
+        return job.cheapest(_deepen(job, table, by_cost=True, by_estimate=False))
 
 
 def ida_star(
@@ -120,7 +120,7 @@ def ida_star(
     """A cheapest plan, if `heuristic` never overestimates, in memory linear in the depth."""
     require_callable(heuristic, "heuristic")
     with Job(problem, limits, on_event, heuristic) as job:
-        return _deepen(job, table, by_cost=True, by_estimate=True)
+        return job.cheapest(_deepen(job, table, by_cost=True, by_estimate=True))
 
 
 def uniform_cost(
@@ -138,7 +138,7 @@ def uniform_cost(
     """
     with Job(problem, limits, on_event) as job:
         search = partial(best_first, by_cost=True, by_estimate=False)
-        return job.tree_plan(search) if tree else job.path_plan(search(job.space))
+        return job.cheapest(job.tree_plan(search) if tree else job.path_plan(search(job.space)))
 
 
 def greedy(
@@ -170,7 +170,7 @@ def astar(
     """
     require_callable(heuristic, "heuristic")
     with Job(problem, limits, on_event, heuristic) as job:
-        return job.path_plan(best_first(job.space, by_cost=True, by_estimate=True))
+        return job.cheapest(job.path_plan(best_first(job.space, by_cost=True, by_estimate=True)))
 
 
 def layers(

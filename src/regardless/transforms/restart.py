@@ -15,7 +15,7 @@ def started_from(model: Model, world: World, states: list[State]) -> Transformed
     worlds = [world.true_atoms(state) for state in states]
     known = set.intersection(*worlds)
     world.instance.budget.spend(200 * len(known))
-    uncertain = {name: _atom(name) for name in sorted(set.union(*worlds) - known)}
+    uncertain = {name: atom_named(name) for name in sorted(set.union(*worlds) - known)}
     cases: list[Formula] = [
         Junction(
             every=True,
@@ -24,7 +24,7 @@ def started_from(model: Model, world: World, states: list[State]) -> Transformed
         for true in worlds
     ]
     restarted = copy(model)
-    restarted.facts = [_atom(name) for name in sorted(known)]
+    restarted.facts = [atom_named(name) for name in sorted(known)]
     restarted.uncertain = list(uncertain.values())
     restarted.constraints = [Junction(every=False, parts=cases)] if uncertain else []
     restarted.exactly_one = []
@@ -32,6 +32,6 @@ def started_from(model: Model, world: World, states: list[State]) -> Transformed
     return Transformed(restarted, unchanged)
 
 
-def _atom(name: str) -> Atom:
+def atom_named(name: str) -> Atom:
     predicate, *terms = name[1:-1].split()
     return Atom(predicate, tuple(terms))

@@ -41,6 +41,9 @@ class PythonRequest(Request):
     def is_fully_observable(self) -> bool:
         return not isinstance(self.problem, BeliefProblem)
 
+    def has_hidden_costs(self) -> bool:
+        return isinstance(self.problem, BeliefProblem) and bool(self.problem.uneven_costs)
+
     def estimator(self) -> Heuristic | None:
         heuristic, callbacks = self.heuristic, self.callbacks
         if heuristic is None or (callbacks.keys is None and len(callbacks.starts) == 1):

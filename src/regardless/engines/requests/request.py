@@ -70,6 +70,10 @@ class Request:
     def has_numbers(self) -> bool:
         return False
 
+    def has_hidden_costs(self) -> bool:
+        """Whether a search has charged some belief more than one of its states would pay."""
+        return False
+
     def has_preferences(self) -> bool:
         return False
 

@@ -1,11 +1,13 @@
-"""The engine for goals with preferences. It keeps the best of a few kinds of plan.
+"""Keeps the best of a few kinds of plan.
 
 First comes a plan for the goal alone, or the proof that there is none. Preferences that can be
 guaranteed then join the goal. The others are pursued for as long as they are within reach. Where
-the states are few, a search over them all has the last word.
+the states are few, a search over them all has the last word. With a hidden state, the last two are
+demands case by case, and a search over the odds of the states.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
 from math import inf
 from typing import TYPE_CHECKING
@@ -17,6 +19,7 @@ from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.request import Request, Result
 from regardless.model.syntax import Junction, Quantified
 from regardless.plan.model import Plan
+from regardless.task.outcomes import TooManyOutcomes
 
 if TYPE_CHECKING:
     from regardless.search.policy import Policy
@@ -68,8 +71,10 @@ class Contest:
         if request.model.partial:
             if objective.optimal and self.weighted:
                 self._offer(_solved(_demanding(request, sure, wishes=True)))
+            if self._may_miss():
+                self._with_hidden_state()
             return self.found
-        if any(self.plan.preferences.get(name) != 1 for name in self.ranked + self.weighted):
+        if self._may_miss():
             self._try_without_retries(sure)
             for found in self._pursued(_demanding(request, sure, wishes=True)):
                 self._offer(found)
@@ -78,6 +83,28 @@ class Contest:
             is_asked = is_unsure and (objective.optimal or objective.minimize is not None)
             self._offer(self._least_expected(ENDLESS if is_asked else LEAST_WORK))
         return self.found
+
+    def _may_miss(self) -> bool:
+        return any(self.plan.preferences.get(name) != 1 for name in self.ranked + self.weighted)
+
+    def _with_hidden_state(self) -> None:
+        from regardless.engines.preferring.cases import Cases
+        from regardless.engines.preferring.distributions import least_expected
+
+        request, objective = self.request, self.request.objective
+        if objective.optimal and not leaves_to_chance(request, self.plan):
+            return  # the least worst case is already found
+        cases = Cases(request, self._offer, self.work)
+        for name in self.ranked + self.weighted:
+            before, cases.latest = list(cases.demands), None
+            with Allowance(request.budget, PURSUIT_WORK):
+                for wish in request.original.preferences:
+                    if wish.name == name:
+                        cases.pursue(wish)
+            if cases.latest is not None and not self._offer(cases.latest) and name in self.weighted:
+                cases.demands = before
+        with suppress(TooManyOutcomes):
+            self._offer(least_expected(request, ENDLESS if objective.optimal else LEAST_WORK))
 
     def _guarantee_some(self) -> list[str]:
         """Those without a weight that every run can meet, at no risk to one that comes earlier."""
@@ -88,7 +115,7 @@ class Contest:
                 found = _solved(_demanding(request, [*kept, name], wishes=False))
             if found is not None and (self._offer(found) or name in self.ranked):
                 kept.append(name)
-            elif not request.model.partial:
+            else:
                 break
         return [name for name in kept if name in self.ranked]
 

@@ -6,7 +6,12 @@ TURN: Final = 500_000
 """Work in a turn: enough that an easy task is over before a second strategy has been set up."""
 
 PROGRESS_PRIORITY: Final = 4.0
-"""A conformant plan is one branch, so a search whose estimate is falling is likely to finish."""
+"""For a search that is likely to finish: the estimate of a conformant plan's one branch is falling,
+or the starts that a contingent plan serves grow steadily."""
+
+LEAST_SOLVED: Final = 0.002
+LEAST_GROWTH: Final = 1.4
+"""Steady is a share of the starts that is at least this, and grew this much as the work doubled."""
 
 REFUTE_AFTER: Final = 250_000_000
 """Work before easier tasks are tried with no dead end in sight. Most plans come sooner."""

@@ -79,6 +79,8 @@ class LabelledGraph:
         self._delays = vec[i64]([operator.delay for operator in self.all])
         self._began: i64 = 0  # a fact that has not grown since then holds in no world
         self._triggers = vec[i64]([o.conditions[0] if len(o.conditions) else -1 for o in self.all])
+        self._sated_by = vec[i64]([operator.sated_by() for operator in self.all])
+        self._groups = vec[i64]([fact.group for fact in self.facts])
         self._work: i64 = 0
         self._is_lenient = False
 
@@ -97,7 +99,7 @@ class LabelledGraph:
         self._is_lenient = True
         self._begin(belief, worlds)
         for literal in goal:
-            full = self.full[self.facts[literal].group]
+            full = self.full[self._groups[literal]]
             for word in range(len(full)):
                 while self.masks[self.offset[literal] + word] != full[word]:
                     if not self._deepen():
@@ -131,7 +133,7 @@ class LabelledGraph:
         self.masks = masks = self.zeros[:]
         slots, certain = self.factors.slots, self.relaxed.certain
         for literal in self.tracked:
-            at, group = self.offset[literal], self.facts[literal].group
+            at, group = self.offset[literal], self._groups[literal]
             if belief.knows(literal):
                 full = self.full[group]
                 for word in range(len(full)):
@@ -160,9 +162,9 @@ class LabelledGraph:
         self._work += 8
         if len(operator.conditions) == 0:
             for target in operator.targets:
-                self._give(target, self.full[self.facts[target].group], number)
+                self._give(target, self.full[self._groups[target]], number)
             return
-        full = self.full[self.facts[operator.conditions[0]].group]
+        full = self.full[self._groups[operator.conditions[0]]]
         found: i64 = 0
         for word in range(len(full)):
             bits = full[word]
@@ -187,7 +189,7 @@ class LabelledGraph:
             operator = self.all[number]
             if self.unsatisfied[number] == 0 and self.is_real(operator):
                 opposite = negated(operator.conditions[0])
-                for word in range(len(self.full[self.facts[opposite].group])):
+                for word in range(len(self.full[self._groups[opposite]])):
                     self._gain[word] = self.masks[self.offset[opposite] + word]
                 self._gain[0] &= ~1
                 self._give(operator.targets[0], self._gain, number)
@@ -195,7 +197,7 @@ class LabelledGraph:
 
     def _give(self, fact: i64, gain: vec[i64], number: i64) -> None:
         gained, at = self.gained, self.offset[fact]
-        words: i64 = len(self.full[self.facts[fact].group])
+        words: i64 = len(self.full[self._groups[fact]])
         found: i64 = 0
         for word in range(words):
             found |= gain[word] & ~gained[at + word]
@@ -232,11 +234,11 @@ class LabelledGraph:
         for index in range(count):
             fact = self._grown[index]
             at = self.offset[fact]
-            for word in range(len(self.full[self.facts[fact].group])):
+            for word in range(len(self.full[self._groups[fact]])):
                 self.masks[at + word] = self.gained[at + word]
         for index in range(count):
             fact = self._grown[index]
-            group = self.facts[fact].group
+            group = self._groups[fact]
             for number in self.facts[fact].condition_of:
                 if self.unsatisfied[number] == 0:
                     self._queue(number)
@@ -254,7 +256,7 @@ class LabelledGraph:
 
     def _check(self, fact: i64) -> None:
         if self.known_at[fact] == NEVER:
-            group = self.facts[fact].group
+            group = self._groups[fact]
             full, at = self.full[group], self.offset[fact]
             out = self.offset[self.relaxed.ruled_out[group]]
             some: i64 = 0
@@ -278,11 +280,20 @@ class LabelledGraph:
         trigger = self._triggers[number]
         if trigger >= 0 and self._grew_at[trigger] < self._began:
             return
+        if self._sated_by[number] >= 0 and self._is_full(self._sated_by[number]):
+            return
         if self._delays[number] == 0:
             self._make_ready(number)
         else:
             self._delayed.push(float(self.layer + self._delays[number]), number)
             self._work += 20
+
+    def _is_full(self, fact: i64) -> bool:
+        full, at = self.full[self._groups[fact]], self.offset[fact]
+        for word in range(len(full)):
+            if self.masks[at + word] != full[word]:
+                return False
+        return True
 
     def _make_ready(self, number: i64) -> None:
         if self._queued[number] != self._clock:

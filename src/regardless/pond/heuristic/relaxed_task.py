@@ -40,6 +40,12 @@ class LabelledOperator:
         self.delay: i64 = 0  # the layers that it takes, beyond one
         self.senses = False  # its one condition is then the fact observed
 
+    def sated_by(self) -> i64:
+        """A fact that leaves it nothing to give once every world has it, or -1."""
+        if self.senses:
+            return self.conditions[0] if len(self.conditions) else i64(-1)
+        return self.targets[0] if len(self.targets) == 1 else i64(-1)
+
 
 @final
 class RelaxedBeliefTask:

@@ -21,6 +21,7 @@ from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.heuristic.goal_agenda import agenda
 from regardless.pond.search.greedy import Aim, BeliefNode, BranchSearch, Failures
 from regardless.pond.search.loops import OpenNodes
+from regardless.pond.search.pace import Pace
 from regardless.pond.search.regions import PlanNode, Regions
 from regardless.pond.search.splitting import Tests
 from regardless.pond.search.subgoals import failing_state, nearest_closed, nearest_unknown
@@ -75,6 +76,7 @@ class BeliefSearch(Strategy):
         self.first = self.regions.find(beliefs.start)
         self.status = Status.UNDECIDED if self.first is None else Status.SOLVED
         self._is_closing_in = False
+        self._pace = Pace()
         if self.first is None:
             self._open(beliefs.start, 0 if in_stages else len(self.agenda))
 
@@ -91,11 +93,14 @@ class BeliefSearch(Strategy):
             else:
                 self._search(problem, problem.branch)
         self._is_closing_in = self._best_estimate() < before
+        self._pace.note_work(work + budget.work - end)
         return self.status
 
     def priority(self) -> float:
-        is_one_branch = not self.beliefs.senses and self.aim is not Aim.ONE_STATE
-        return PROGRESS_PRIORITY if is_one_branch and self._is_closing_in else 1.0
+        if self.beliefs.senses:
+            is_on_track = self._pace.is_steady and not self.evaluator.has_failed
+            return PROGRESS_PRIORITY if is_on_track and self.aim is Aim.LEARN else 1.0
+        return PROGRESS_PRIORITY if self._is_closing_in and self.aim is not Aim.ONE_STATE else 1.0
 
     def _best_estimate(self) -> float:
         branch = self.stack[-1].branch if self.stack else None
@@ -114,6 +119,7 @@ class BeliefSearch(Strategy):
         belief, evaluator, goal = problem.belief, self.evaluator, self.beliefs.goal
         known, repeats = self.plan.find(belief), self.plan.repeats(belief)
         if known is not None:
+            self._pace.solved += 2.0 ** min(0.0, belief.bits() - self.beliefs.start.bits())
             self._succeed(known)
         elif len(repeats) > SPARE_REPEATS + 2 * len(belief.values):
             self.status = Status.FAILED

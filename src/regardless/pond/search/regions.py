@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from regardless.bdd.diagrams import Bdd
 from regardless.pond.beliefs.factors import CERTAIN
+from regardless.pond.beliefs.paths import Paths, some_state
 from regardless.pond.beliefs.store import Belief, BeliefStore, Successor
 from regardless.pond.task import FlatAction
 from regardless.pond.tuning import REGION_NODES
@@ -57,7 +58,8 @@ class Regions:
         self._watching: dict[int, list[PlanNode]] = {}
         self._always: list[PlanNode] = []
         self._verdicts: dict[Bdd, dict[Bdd, bool]] = {}
-        self._examples: dict[Bdd, Bdd] = {}
+        self._examples: dict[Bdd, vec[bool]] = {}
+        self._paths = Paths()
 
     def find(self, belief: Belief) -> PlanNode | None:
         """A closed node that wins from the belief: the nearest to the goal."""
@@ -84,12 +86,14 @@ class Regions:
         verdicts = self._verdicts.get(states)
         if verdicts is None:
             self._verdicts[states] = verdicts = {}
-            self._examples[states] = states.pick_cube_dd()
+            self._examples[states] = some_state(states)
         verdict = verdicts.get(region)
         if verdict is None:
-            self.diagrams.spend(300 + 10 * len(self.beliefs.factors.atoms))
-            verdict = self.diagrams.within(self._examples[states], region)
-            verdicts[region] = verdict = verdict and self.diagrams.within(states, region)
+            self.beliefs.budget.spend(200 + len(self.beliefs.factors.atoms))
+            if verdict := self._paths.holds(region, self._examples[states]):
+                self.diagrams.spend(100 + 10 * len(self.beliefs.factors.atoms))
+                verdict = self.diagrams.within(states, region)
+            verdicts[region] = verdict
         return verdict
 
     def close(self, nodes: list[PlanNode]) -> None:

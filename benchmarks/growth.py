@@ -78,11 +78,27 @@ def orders(size):
     return domain, problem([*parcels, "- parcel", *bays, "- bay"], facts, "(closed)")
 
 
+def form(size):
+    """Fill in a form. Each prompt may end the session, and the check may blank any one field."""
+    fields = [f"f{n}" for n in range(size)]
+    blanks = " ".join(f"(not (filled {field}))" for field in fields)
+    domain = f"""(define (domain d) (:constants {" ".join(fields)})
+      (:predicates (filled ?f) (garbled ?f) (quit) (done))
+      (:action prompt :parameters (?f)
+       :precondition (and (not (filled ?f)) (not (garbled ?f)) (not (quit)))
+       :effect (oneof (filled ?f) (garbled ?f) (quit)))
+      (:action clear :parameters (?f) :precondition (garbled ?f) :effect (not (garbled ?f)))
+      (:action check :precondition (forall (?f) (filled ?f)) :effect (oneof (done) {blanks}))
+      (:action leave :precondition (quit) :effect (done)))"""
+    return domain, problem([], [], "(done)")
+
+
 SIZES = {
     line: (20_000, 40_000, 80_000),
     network: (25, 50, 100),
     boxes: (16, 32, 64),
     orders: (8, 16, 32),
+    form: (125, 250, 500),
 }
 
 

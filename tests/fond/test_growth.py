@@ -86,6 +86,12 @@ def test_rounds_of_requests_do_not_get_steps_for_each_history():
     assert len(solved(GROWTH["orders"](12), 600).steps) < 1500
 
 
+def test_a_long_form_has_few_steps_and_short_tests():
+    plan = solved(GROWTH["form"](250), 400)
+    assert len(plan.steps) <= 4 * 250 + 5
+    assert sum(len(branch.test) for step in plan.steps for branch in step.then) <= 8 * 250
+
+
 def game(size):
     """Whoever takes the last coin wins, and each takes one or two."""
     domain = """(define (domain d) (:predicates (lies ?c) (our-turn))

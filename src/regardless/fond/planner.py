@@ -57,7 +57,7 @@ class Planner(Strategy):
                     return self.moves.dead_ends.status_if_lost()
                 self._link = None
             else:
-                self._link = link = self.controller.frontier.next()
+                self._link = link = self.controller.next_link()
                 if link is None:
                     return Status.SOLVED
                 self._may_cut_short = True

@@ -29,6 +29,12 @@ MOST_HUB_PRIORITY: Final = 6.0
 STATUS_WORK: Final = 100_000_000
 """For finding the statuses that side cases may branch on: a fraction of a second."""
 
+# The controller.
+FARTHEST_AT_ONCE: Final = 200
+"""Steps that one change brings up to date. A state seldom comes to match one further back."""
+HELD_SHARE: Final = 8
+"""The others follow once the links taken up since number this part of all steps."""
+
 # Weak plans.
 FEW_ESTIMATES: Final = 20
 """One style's turn at a search, in relaxed explorations: enough to tell headway from a plateau."""
@@ -88,8 +94,8 @@ SETBACK_PRICE: Final = 6
 LONGEST_SHORTENED: Final = 500
 """The work of shortening a path is quadratic in its length."""
 SHORTENING_WORK: Final = 30_000_000
-SHORTENING_ESTIMATES: Final = 8
-"""For a path, and for each of its actions. They run out only where successors are dear."""
+SHORTENING_ESTIMATES: Final = 50
+"""Together, for finding the next detour in a path. They run out only where successors are dear."""
 LONGEST_FINISH: Final = 3
 """The most actions that are brought forward together, the last of which reaches a goal."""
 FEW_OUTCOMES: Final = 3

@@ -3,7 +3,8 @@
 The invariant: in any state of a step's cube the action applies, and each linked outcome leads into
 the cube of its target, or else does just what another outcome does. When a cube grows, the new
 literals are regressed along the links into it; a link whose own successor lacks one is cut, and
-opens again. Each literal crosses each link once.
+opens again. Each literal crosses each link once. Those with far to go wait on the way, and then
+cross together: one at a time, each would walk the whole plan.
 
 A step's progress links go to steps of less depth: one for a fair action, all for an unfair one.
 A step that loses one is retracted. So every step leads to the goal, and once no reachable link is
@@ -22,6 +23,7 @@ from regardless.fond.controller.frontier import Frontier
 from regardless.fond.controller.nodes import Link, Step, Steps
 from regardless.fond.controller.regression import Regression
 from regardless.fond.controller.side_cases import SideCases, drop
+from regardless.fond.tuning import FARTHEST_AT_ONCE, HELD_SHARE
 from regardless.task.bits import all_hold, changes
 from regardless.task.literals import atom_of
 from regardless.task.outcomes import (
@@ -47,9 +49,34 @@ class Controller:
         self.makes_hubs = False
         self._outcome = Outcome(self.dynamics)
         self._growing = Heap()
+        # Steps that hold their new literals back, and how many links have been taken up since.
+        self._held: list[Step] = []
+        self._held_for: i64 = 0
+        self._may_hold = False
         self._orphans: list[Link] = []
         self._is_finished = False
         self._has_misfit = False
+
+    def next_link(self) -> Link | None:
+        """An open link. If there is none, all literals have crossed their links."""
+        self._held_for += 1 if self._held else 0
+        if HELD_SHARE * self._held_for > self.steps.living_count:
+            self._release()
+        link = self.frontier.next()
+        if link is None and self._held:
+            self._release()
+            link = self.frontier.next()
+        # A threshold is known to have come round a loop only if it does so in one go.
+        self._may_hold = link is not None and not self.fallbacks.is_enabled
+        return link
+
+    def _release(self) -> None:
+        """The latest go first, and so catch up with the others."""
+        self._may_hold, self._held_for = False, 0
+        while self._held:
+            step = self._held.pop()
+            self._growing.push(float(step.depth), step.number)
+            self._settle()
 
     def add(self, state: i64, action: i64, planned: i64, is_unfair: bool) -> None:
         """Add a step. Its outcome `planned` has a match; if the action is unfair, all do."""
@@ -191,12 +218,16 @@ class Controller:
             self._growing.push(float(source.depth), source.number)
 
     def _settle(self) -> None:
+        published: i64 = 0
         while self._orphans or self.cases.fresh or self._growing.size:
             if self._orphans:
                 self._rule_out(self._orphans.pop())
             elif self.cases.fresh:
                 self._adopt(self.cases.fresh.pop())
+            elif self._may_hold and published >= FARTHEST_AT_ONCE:
+                self._held.append(self.steps.all[self._growing.pop()])
             else:
+                published += 1
                 step = self.steps.all[self._growing.pop()]
                 step.is_queued = False
                 self._publish(step)

@@ -38,6 +38,7 @@ class ProjectionRefuter(Strategy):
         self.decide = decide
         self._work = work
         self._turns: i64 = 0
+        self._vain_turns: i64 = 0
         self._solvable: set[tuple[int, frozenset[int]]] = set()
         self._tried = self._solvable.copy()
         self._status = Status.UNDECIDED
@@ -60,11 +61,16 @@ class ProjectionRefuter(Strategy):
             seeds = vec[i64]([goal[(turn // 2 if turn & 1 else -1 - turn // 2) % len(goal)]])
             granted = dynamics.state(dynamics.start)
             roots = [dynamics.start]
-        for projection in sorted(projections(self.dead_ends, seeds, granted), key=_size):
+        small = [x for x in projections(self.dead_ends, seeds, granted) if not x.is_too_large()]
+        self._vain_turns = 0 if small else self._vain_turns + 1
+        for projection in sorted(small, key=_size):
             for root in roots:
-                if not projection.is_too_large():
-                    self._try(projection, root)
+                self._try(projection, root)
         return self._status
+
+    def priority(self) -> float:
+        """Where everything hangs together, no part is small, however often that is tried."""
+        return 1.0 / float(1 + self._vain_turns)
 
     def _try(self, projection: Projection, root: i64) -> None:
         dynamics = self.dead_ends.dynamics

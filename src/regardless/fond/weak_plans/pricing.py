@@ -6,7 +6,7 @@ An outcome that falls back towards the start tends to need more, and to tie step
 
 from typing import final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.fond.controller.nodes import Steps
@@ -106,7 +106,7 @@ class Pricing:
         return node, total
 
     def _rivals(self, before: i64, after: i64) -> vec[i64]:
-        """The applicable actions that may make the rarest of these changes."""
+        """The first few applicable actions that may make the rarest of these changes."""
         state = self.dynamics.state(before)
         actions = self.dynamics.task.actions
         fewest = vec[i64]()
@@ -115,4 +115,8 @@ class Pricing:
             if len(fewest) == 0 or 0 < len(setters) < len(fewest):
                 fewest = setters
         self.dynamics.budget.spend(5 * len(fewest))
-        return vec[i64]([n for n in fewest if all_hold(state, actions[n].precondition)])
+        rivals = vec[i64]()
+        for number in fewest:
+            if len(rivals) < MANY_ACTIONS and all_hold(state, actions[number].precondition):
+                rivals = append(rivals, number)
+        return rivals

@@ -17,7 +17,7 @@ from regardless.fond.tuning import (
     SHORTENING_WORK,
 )
 from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
-from regardless.task.bits import all_hold, holds
+from regardless.task.bits import all_hold
 from regardless.task.outcomes import Outcome
 
 PICKED: Final = -1
@@ -41,6 +41,7 @@ class Shortening:
         self.dynamics = moves.dynamics
         self.dead_ends = moves.dead_ends
         self._outcome = Outcome(self.dynamics)
+        self._goals: dict[int, vec[i64]] = {}
 
     def without_detours(self, end: PathNode) -> PathNode:
         path = _without_loops(end.path())
@@ -50,15 +51,15 @@ class Shortening:
         rest = [self._move_to(node) for node in path[1:]]
         node = path[0]
         budget = self.dynamics.budget
-        deadline = budget.work + SHORTENING_WORK
-        deadline += SHORTENING_ESTIMATES * len(rest) * self.dead_ends.relaxation.graph.size()
+        patience = SHORTENING_WORK + SHORTENING_ESTIMATES * self.dead_ends.relaxation.graph.size()
+        deadline = budget.work + patience
         while rest:
             state = self.dynamics.state(node.state)
             kept = self._replay(state, rest[1:]) if budget.work < deadline else None
             if kept is None:
                 node = self._take(node, rest.pop(0))
             else:
-                rest = kept
+                rest, deadline = kept, budget.work + patience
         shorter = _without_loops(node.path())
         return shorter[-1] if self.moves.allows_path(shorter) else path[-1]
 
@@ -81,10 +82,9 @@ class Shortening:
 
     def _goal_first(self, state: vec[i64], rest: list[Move]) -> list[Move]:
         task = self.dynamics.task
-        lacking = [goal for goal in task.goal if not holds(state, goal)]
         self.dynamics.budget.spend(10 * len(rest))
         for last in range(len(rest)):
-            if any(task.actions[rest[last].action].effect.sets(goal) for goal in lacking):
+            if not all_hold(state, self._goals_of(rest[last].action)):
                 for first in range(last, max(-1, last - LONGEST_FINISH), -1):
                     if all_hold(state, task.actions[rest[first].action].precondition):
                         changed = rest[first : last + 1] + rest[:first] + rest[last + 1 :]
@@ -92,6 +92,14 @@ class Shortening:
                         if kept is not None and len(kept) == len(rest):
                             return kept
         return rest
+
+    def _goals_of(self, action: i64) -> vec[i64]:
+        """Those that it may reach."""
+        if action not in self._goals:
+            task = self.dynamics.task
+            literals = set(task.actions[action].effect.all_literals(vec[i64]()))
+            self._goals[action] = vec[i64]([goal for goal in task.goal if goal in literals])
+        return self._goals[action]
 
     def _is_determinized(self, node: PathNode) -> bool:
         assert node.parent is not None

@@ -70,7 +70,7 @@ class Proof:
         action = controller.actions[step]
         when = [x for x in controller.whens[step].literals if strata[x >> 1] < 0]
         self.cases.begin(action, when)
-        return [x for x in [*when, *action.setters] if self.cases.after.literal(x) == TRUE]
+        return [x for x in when + action.set_literals() if self.cases.after.literal(x) == TRUE]
 
     def _enter(self, world: World, state: State) -> int:
         entry = self.controller.entry

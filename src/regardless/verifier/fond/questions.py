@@ -153,11 +153,19 @@ class Questions:
         return UNKNOWN if self.open_variable else TRUE
 
     def _advances(self) -> int:
-        value = self.cases.after.value(self.needed)
-        if value == UNKNOWN and self.reasons.missing > 0:
-            self.open_variable = self.open_variable or self.reasons.missing
-            return FALSE
-        return value
+        """One conjunct at a time, so that a failure is blamed only on the choices behind it."""
+        needed, reasons, relied_on = self.needed, self.reasons, 0
+        for conjunct in needed.parts if needed.every and not needed.literals else [needed]:
+            reasons.cases = 0
+            value = self.cases.after.value(conjunct)
+            if value == UNKNOWN and reasons.missing > 0:
+                self.open_variable = self.open_variable or reasons.missing
+                return FALSE
+            if value != TRUE:
+                return value
+            relied_on |= reasons.cases
+        reasons.cases = relied_on
+        return TRUE
 
     def _raise_cost(self) -> int:
         if self._premises() == FALSE:

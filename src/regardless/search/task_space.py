@@ -41,7 +41,7 @@ class TaskSpace(Space):
         before = dynamics.state(state)
         for action in sorted(dynamics.applicable(before)):
             if self.allows(state, action):
-                self.outcome.first(before, action)
+                self.outcome.first_telling(before, action)
                 while True:
                     self.add_outcome(self.successor(), self.outcome.cost(), self.outcome.chance())
                     if not self.outcome.advance():

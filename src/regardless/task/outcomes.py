@@ -17,6 +17,7 @@ from mypy_extensions import i64
 from regardless.errors import BadProblem
 from regardless.task.bits import all_hold, assign
 from regardless.task.ground_task import Effect, Picks, Task
+from regardless.task.literals import is_negative, negated
 from regardless.task.sieve import LONG
 from regardless.task.successors import Dynamics
 
@@ -58,6 +59,8 @@ class Outcome:
         self._dictated: Picks | None = None
         # In a sample, the choice that is being varied.
         self._varied: i64 = -1
+        # The choices that can change nothing, each with its idle branch, if they are passed over.
+        self._moot: Picks | None = None
         self.action: i64 = 0
         self.before = self._after = dynamics.empty_state()
 
@@ -67,6 +70,17 @@ class Outcome:
             self._varied = -1
             if outcome_count(self.actions[action].effect, state) > MOST_OUTCOMES:
                 raise too_many_outcomes(self.dynamics.task, action)
+
+    def first_telling(self, state: vec[i64], action: i64) -> None:
+        """The same, for one who asks only where they lead, with what chance and at what cost.
+
+        Among many outcomes, a choice that can change nothing in this state then has one branch.
+        """
+        self.first_sample(state, action)
+        if self._varied >= 0:
+            self.first(state, action)
+            self._moot = _moot_choices(self.actions[action].effect, state)
+            self._walk(0)
 
     def first_sample(self, state: vec[i64], action: i64) -> None:
         """The same, but of many outcomes only those are visited that vary one choice at most."""
@@ -87,7 +101,7 @@ class Outcome:
         if self._varied >= 0:
             return self._next_sample()
         position = self._pick_count - 1
-        while position >= 0 and self._picks[position] + 1 == self._widths[position]:
+        while position >= 0 and self._picks[position] + 1 >= self._widths[position]:
             position -= 1
         if position < 0:
             return False
@@ -130,7 +144,8 @@ class Outcome:
         choice: i64 = 0
         for index in range(self.fired_count):
             if self.fired[index].is_choice:
-                chance *= self.fired[index].chance(self._picks[choice])
+                if self._widths[choice] > 1:
+                    chance *= self.fired[index].chance(self._picks[choice])
                 choice += 1
         return chance
 
@@ -169,6 +184,7 @@ class Outcome:
         self.before = state
         self.action = action
         self._dictated = dictated
+        self._moot = None
         self._varied = -1
 
     def _next_sample(self) -> bool:
@@ -221,8 +237,34 @@ class Outcome:
         elif choice >= self._kept:
             self._picks[choice] = 0
         self._widths[choice] = len(effect.parts)
+        if self._moot is not None and effect in self._moot:
+            self._picks[choice], self._widths[choice] = self._moot[effect], 1
         self._pick_count += 1
         self._visit(effect.parts[self._picks[choice]], position)
+
+
+def _moot_choices(whole: Effect, state: vec[i64]) -> Picks:
+    # Adds win over deletes, so to add a true atom matters where something may delete it.
+    undone = {negated(x) for x in whole.all_literals(vec[i64]()) if is_negative(x)}
+    moot: Picks = {}
+    waiting = [whole]
+    while waiting:
+        effect = waiting.pop()
+        idle = [n for n in range(len(effect.parts)) if effect.parts[n].is_idle()]
+        if effect.is_choice and idle and _changes_nothing(effect, state, undone):
+            moot[effect] = idle[0]
+        else:
+            waiting += [part for part in effect.parts if all_hold(state, part.condition)]
+    return moot
+
+
+def _changes_nothing(effect: Effect, state: vec[i64], undone: set[int]) -> bool:
+    if not all_hold(state, effect.condition):
+        return True
+    is_redundant = all_hold(state, effect.literals) and undone.isdisjoint(effect.literals)
+    if effect.cost != 0.0 or not is_redundant:
+        return False
+    return all(_changes_nothing(part, state, undone) for part in effect.parts)
 
 
 def outcome_count(effect: Effect, state: vec[i64]) -> i64:

@@ -66,7 +66,7 @@ class SafeMoves:
         if not self.dead_ends.admits(state, action):
             return False
         is_unfair, tolerance = self.is_unfair(action), self.dead_ends.tolerance
-        self._outcome.first(before, action)
+        self._outcome.first_telling(before, action)
         while True:
             successor = (
                 self._outcome.known_successor() if successors is None else self._outcome.successor()

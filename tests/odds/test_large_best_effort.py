@@ -83,8 +83,41 @@ def test_the_smaller_risk_is_taken_every_time_and_giving_up_names_its_cause(as_i
 def test_improve_goes_on_from_a_hasty_plan_to_the_highest_chance(as_if_large, monkeypatch):
     monkeypatch.setattr(best_effort, "TURN", 1)
     monkeypatch.setattr(best_effort, "PATIENCE", -1)
+    monkeypatch.setattr(best_effort, "RECHOOSING_WORK", 0)
     assert rg.solve(crates(3), "best-effort").stats.strategy == "hasty best effort"
     assert rg.solve(crates(3), "best-effort", improve=60).probability == pytest.approx(0.99**3)
+
+
+def test_a_risk_that_is_run_again_and_again_is_rechosen(as_if_large, monkeypatch):
+    monkeypatch.setattr(best_effort, "TURN", 1)
+    monkeypatch.setattr(best_effort, "PATIENCE", -1)
+    problem = rg.parse_pddl(
+        """(define (domain fishing) (:predicates (weeds) (fish) (line))
+          (:action cast :precondition (and (line) (not (weeds)))
+            :effect (probabilistic 0.01 (fish) 0.99 (weeds)))
+          (:action yank :precondition (weeds)
+            :effect (and (not (weeds)) (probabilistic 0.1 (not (line)))))
+          (:action tease :precondition (weeds)
+            :effect (probabilistic 0.499 (not (weeds)) 0.001 (not (line)))))""",
+        "(define (problem p) (:domain fishing) (:init (line)) (:goal (fish)))",
+    )
+    best = rg.solve(problem, "best-effort", optimal=True).probability
+    assert rg.solve(problem, "best-effort").probability == pytest.approx(best)
+    monkeypatch.setattr(best_effort, "RECHOOSING_WORK", 0)
+    assert rg.solve(problem, "best-effort").probability < best / 2
+
+
+def test_choices_that_change_nothing_leave_the_odds_as_they_are():
+    problem = rg.parse_pddl(
+        """(define (domain lamps) (:constants l0 l1 l2 l3 l4 l5 l6 l7) (:predicates (lit ?l) (used))
+          (:action flash :precondition (not (used))
+            :effect (and (used) (not (lit l0)) (forall (?l) (probabilistic 0.5 (lit ?l)))))
+          (:action match :precondition (not (used))
+            :effect (and (used) (probabilistic 0.3 (lit l7)))))""",
+        """(define (problem p) (:domain lamps) (:goal (forall (?l) (lit ?l)))
+          (:init (lit l0) (lit l1) (lit l2) (lit l3) (lit l4) (lit l5) (lit l6)))""",
+    )
+    assert rg.solve(problem, "best-effort", optimal=True).probability == pytest.approx(0.3)
 
 
 def test_a_guarantee_that_is_slow_to_find_still_wins(as_if_slow):

@@ -1,25 +1,30 @@
 """The engine for problems that have no guaranteed plan: the highest chance of reaching the goal.
 
 A search over whole states finds the best plan if it ends in time. Otherwise, unless the optimum was
-asked for, the planner over partial states finds a good one.
+asked for, the planner over partial states finds a good one, and its choices are then gone over.
 """
 
 from typing import TYPE_CHECKING
 
 from regardless.core.strategy import Scheduler, Share, Status
+from regardless.engines import bettering
+from regardless.engines.highest_chance import exact_search
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.request import Request, Result
 from regardless.errors import BadProblem
 from regardless.plan.model import Plan
 
 if TYPE_CHECKING:
-    from regardless.search.mdp.envelope import EnvelopeSearch
-
-HASTE = 2.0
-"""The weight of h_FF. It only breaks ties between equal chances, where haste pays."""
+    from regardless.fond.controller.controller import Controller
+    from regardless.search.policy import Policy
 
 EXACT_WORK = 400_000_000
 """Under a second, which settles some ten thousand states."""
+
+RECHOOSING_WORK = 300_000_000
+LONG_SEARCH = 2_500_000_000
+"""About as long again, for the states that a plan over partial states covers. It shrinks to nothing
+as the work so far nears the second figure, some seconds."""
 
 PATIENCE = 1_000_000_000_000
 TURN = 20_000_000
@@ -44,26 +49,13 @@ def solve(request: Request) -> Result:
     request.budget.phase = "searching for the highest chance"
     if isinstance(request, PddlRequest) and settles_for_good(request):
         if search.advance(EXACT_WORK) is Status.UNDECIDED:
-            if (plan := _over_partial_states(request)) is not None:
-                return Result(Status.SOLVED, plan)
+            if (controller := _over_partial_states(request)) is not None:
+                return Result(Status.SOLVED, _likeliest(request, controller))
     is_solved = search.run() is Status.SOLVED
     return Result.of_complete_search(search.solution().policy() if is_solved else None)
 
 
-def exact_search(request: Request) -> "EnvelopeSearch":
-    from regardless.search.mdp.envelope import EnvelopeSearch
-
-    if not isinstance(request, PddlRequest):
-        return EnvelopeSearch(request.space, risks=True, guided=request.heuristic is not None)
-    from regardless.fond.odds.spaces import RiskySpace
-
-    search = EnvelopeSearch(RiskySpace(request.dynamics), risks=True, guided=True)
-    search.reweigh(HASTE)
-    return search
-
-
-def _over_partial_states(request: PddlRequest) -> Plan | None:
-    from regardless.fond.controller.extraction import extract
+def _over_partial_states(request: PddlRequest) -> "Controller | None":
     from regardless.fond.odds.planner import BestEffortPlanner
 
     request.budget.phase = "searching for a good chance"
@@ -78,4 +70,20 @@ def _over_partial_states(request: PddlRequest) -> Plan | None:
     if scheduler.run() is not Status.SOLVED:
         return None
     assert scheduler.winner is not None and isinstance(scheduler.winner.strategy, BestEffortPlanner)
-    return extract(scheduler.winner.strategy.plan())
+    return scheduler.winner.strategy.plan()
+
+
+def _likeliest(request: PddlRequest, controller: "Controller") -> "Plan | Policy":
+    from regardless.fond.controller.extraction import extract
+    from regardless.fond.odds.rechoosing import rechosen
+
+    first = extract(controller)
+    to_beat = (request.certify(first).probability or 0.0) / (1 - bettering.LEAST_GAIN)
+    work = min(RECHOOSING_WORK, (LONG_SEARCH - request.budget.work) // 4)
+    if to_beat < 1 and work > 0:
+        with bettering.optional(request.budget, None):
+            request.budget.phase = "searching for a better chance"
+            if (policy := rechosen(controller, to_beat, work)) is not None:
+                request.certify(policy)
+                return policy
+    return first

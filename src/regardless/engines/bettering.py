@@ -129,9 +129,9 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
 
 
 def _raise_chance(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
-    from regardless.engines import best_effort
+    from regardless.engines.highest_chance import exact_search
 
-    search = best_effort.exact_search(request)
+    search = exact_search(request)
     if search.advance(work) is Status.SOLVED and (policy := search.solution().policy()):
         yield policy
 

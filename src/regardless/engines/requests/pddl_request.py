@@ -37,6 +37,7 @@ class PddlRequest(Request):
         self.original = original
         self.model, self.restore = transformed(original, objective, budget)
         self._dead_ends: dict[tuple[bool, ...], DeadEnds] = {}
+        self._last_certified: tuple[Plan | Policy, Objective, Plan] | None = None
 
     @cached_property
     def task(self) -> Task:
@@ -84,6 +85,13 @@ class PddlRequest(Request):
         return TaskSpace(self.dynamics, self.distrusted())
 
     def certify(self, found: "Plan | Policy") -> Plan:
+        """An engine may have verified its answer already, to choose between two."""
+        last = self._last_certified
+        if last is None or last[0] is not found or last[1] != self.objective:
+            self._last_certified = last = found, self.objective, self._verified(found)
+        return last[2]
+
+    def _verified(self, found: "Plan | Policy") -> Plan:
         draft = self.restore(found if isinstance(found, Plan) else self._plan_for(found))
         draft.guarantee, draft.unfair = self.objective.guarantee, self.objective.unfair.listed
         work = FIGURES_WORK + self.budget.work // FIGURES_SHARE

@@ -152,7 +152,8 @@ class BestEffortPlanner(Planning):
                 self._widest = max(self._widest, len(step.links))
                 reason = None if gamble is None else self.paths.reason_for(gamble)
                 if step.depth > LOST:
-                    reason = self.causes.grounds_for_hope(state)
+                    # Unlike the reason for a risk, this must outlast the tightening of cubes.
+                    reason = steps.reasons[state] = self.causes.grounds_for_hope(state)
                 if reason is not None:
                     steps.regression.include_all(step.when, reason)
                     steps.note_growth(step)

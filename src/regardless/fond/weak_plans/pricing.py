@@ -29,6 +29,8 @@ class Pricing:
         self._actions_at_start: i64 = -1
         self._priced_move: dict[int, float] = {}
         self._outcome_prices: dict[int, int] = {}
+        self._first_planned = 0
+        self._others_price = 0.0
 
     def has_many_actions(self) -> bool:
         """Too many to price in each state. One answer for the task keeps its paths alike."""
@@ -51,23 +53,32 @@ class Pricing:
         price = float(self.prices.whole(self.moves.cost))
         if len(chances) == 1:
             return max(0.0, price / UNIT - 1.0)
-        is_fair, size = not self.moves.is_unfair(action), 0.0
-        chance = chances.get(planned, 1.0)
-        for each, other in chances.items():
-            if each != planned:
-                weight = other / chance if is_fair else 1.0
-                size += weight * float(self._remembered(node, each, chances))
+        is_fair, chance = not self.moves.is_unfair(action), chances.get(planned, 1.0)
+        size = self._of_others(node, chances, planned, is_fair) / (chance if is_fair else 1.0)
         if is_fair and self.prices.are_stated:
             price *= 1.0 + chances.get(node.state, 0.0) / chance
         return max(0.0, (price + float(self.prices.setback(action))) / UNIT - 1.0) + size
 
-    def _remembered(self, node: PathNode, outcome: int, chances: dict[int, float]) -> int:
-        """One move is priced once for each outcome that might be planned."""
+    def _of_others(
+        self, node: PathNode, chances: dict[int, float], planned: int, is_fair: bool
+    ) -> float:
+        """A move is priced for each outcome that might be planned, so the first sum is kept."""
         if chances is not self._priced_move:
-            self._priced_move, self._outcome_prices = chances, {}
+            self._priced_move, self._first_planned, self._others_price = chances, planned, 0.0
+            self._outcome_prices = {}
+            for each in chances:
+                if each != planned:
+                    self._others_price += self._share(node, each, is_fair)
+        if planned == self._first_planned:
+            return self._others_price
+        rest = self._others_price - self._share(node, planned, is_fair)
+        return max(0.0, rest) + self._share(node, self._first_planned, is_fair)
+
+    def _share(self, node: PathNode, outcome: int, is_fair: bool) -> float:
         if outcome not in self._outcome_prices:
             self._outcome_prices[outcome] = self.of_outcome(node, outcome)
-        return self._outcome_prices[outcome]
+        weight = self._priced_move.get(outcome, 0.0)
+        return (weight if is_fair else float(weight > 0.0)) * float(self._outcome_prices[outcome])
 
     def _is_setback(self, before: i64, after: i64) -> bool:
         if len(self._remoteness) == 0:

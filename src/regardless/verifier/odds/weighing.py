@@ -113,7 +113,9 @@ class Runs:
                 runs, wins, total = runs + 1, wins + int(step == STOP), total + paid
         if runs < FEWEST_RUNS:
             return Figures(None if self.gives_up else 1.0, None)
-        figures = Figures(wins / runs, None if self.gives_up else total / runs)
+        # A plan that may give up is not certain, though every run of a sample may win.
+        chance = min(wins / runs, runs / (runs + 1)) if self.gives_up else 1.0
+        figures = Figures(chance, None if self.gives_up else total / runs)
         figures.is_estimate = True
         tally.note_sampled(figures, runs)
         return self._annotated(figures, nature)

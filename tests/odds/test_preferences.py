@@ -8,6 +8,7 @@ from seeds import seeds
 
 import regardless as rg
 from regardless.core.budget import Budget
+from regardless.engines.preferring import contest
 from regardless.plan.text import summary_line
 from regardless.verifier.claims import false_fields
 
@@ -33,6 +34,15 @@ def test_the_chance_comes_before_the_cost():
     run = plan.start()
     run.observe({"(paid)"})
     assert run.action == "(wrap-slowly)"
+
+
+@pytest.mark.parametrize("guarantee", ["strong", "strong-cyclic", "best-effort"])
+def test_improve_raises_the_chance_and_then_lowers_the_cost(guarantee, monkeypatch):
+    monkeypatch.setattr(contest.Contest, "winner", lambda self: self.found)
+    problem = shop("(preference gift (wrapped))")
+    assert rg.solve(problem, guarantee).preferences == {"gift": 0}
+    plan = rg.solve(problem, guarantee, improve=60)
+    assert (plan.preferences, plan.expected_cost) == ({"gift": 0.9}, 51)
 
 
 @pytest.mark.parametrize(

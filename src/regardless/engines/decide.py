@@ -84,6 +84,8 @@ def _finished(request: Request, result: Result) -> Plan | None:
         return None
     plan = request.certify(found)
     if _leaves_to_chance(request, plan):
+        if request.objective.improve and bettering.takes(request):
+            plan = _module("preferring.improving").improved(request, plan)
         return plan
     for improver in _taking(IMPROVERS, request):
         for better in improver.improve(request, plan):

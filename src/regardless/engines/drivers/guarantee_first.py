@@ -1,7 +1,6 @@
 """Best effort is a guaranteed plan if there is one. If that is slow, a chance is secured first."""
 
 from contextlib import suppress
-from copy import copy
 from math import inf
 
 from regardless.core.budget import Allowance
@@ -36,8 +35,7 @@ def decide(request: Request, stages: Stages) -> Plan | None:
 
 def _secured(sure: PddlRequest, objective: Objective, stages: Stages) -> Plan | None:
     """A plan with some chance, if one is quick to find. Being cut off spoils nothing of `sure`."""
-    request = copy(sure)
-    request.objective = objective
+    request = sure.asking(objective)
     request.forget()
     with suppress(TooManyOutcomes), Allowance(request.budget, CHANCE_TRY):
         found = stages.first_result(request).found

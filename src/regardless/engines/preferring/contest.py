@@ -161,24 +161,24 @@ class Contest:
         if found is None:
             return False
         plan = self.request.certify(found)
-        if not self._beats(plan, self.plan):
+        if not beats(self.request, plan, self.plan):
             return False
         self.found, self.plan = found, plan
         return True
 
-    def _beats(self, new: Plan, old: Plan) -> bool:
-        for name in self.ranked:
-            chance, before = new.preferences.get(name, 0.0), old.preferences.get(name, 0.0)
-            if abs(chance - before) > SAME_CHANCE * before:
-                return chance > before
-            if chance == 0 and new.odds_estimated:
-                return True  # Later plans try harder, and a sample misses a small chance.
-        return self._cost(new) < self._cost(old)
 
-    def _cost(self, plan: Plan) -> float:
-        if self.request.objective.is_strong:
-            return plan.cost
-        return inf if plan.expected_cost is None else plan.expected_cost
+def beats(request: PddlRequest, new: Plan, old: Plan) -> bool:
+    """By the chance of each preference without a weight, in the order written, and then by cost."""
+    for name in [wish.name for wish in request.original.preferences if wish.weight is None]:
+        chance, before = new.preferences.get(name, 0.0), old.preferences.get(name, 0.0)
+        if abs(chance - before) > SAME_CHANCE * before:
+            return chance > before
+        if chance == 0 and new.odds_estimated:
+            return True  # Later plans try harder, and a sample misses a small chance.
+    if request.objective.is_strong:
+        return new.cost < old.cost
+    costs = [inf if plan.expected_cost is None else plan.expected_cost for plan in (new, old)]
+    return costs[0] < costs[1]
 
 
 def _demanding(request: PddlRequest, names: list[str], *, wishes: bool) -> PddlRequest:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from regardless.core.budget import Budget
 from regardless.core.strategy import Status
@@ -44,7 +44,7 @@ class Request:
         self.on_event: OnEvent = None
         self._depths: dict[int, int] = {}
 
-    def asking(self, objective: Objective) -> "Request":
+    def asking(self, objective: Objective) -> Self:
         """The same problem with another objective. What was found out about it is shared."""
         other = object.__new__(type(self))
         vars(other).update(vars(self), objective=objective)

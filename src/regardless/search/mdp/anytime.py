@@ -32,6 +32,7 @@ class Anytime:
     def __init__(self, space: Space, cost: float, *, guided: bool) -> None:
         self.space = space
         self.cost = cost
+        self.least_gain = LEAST_GAIN
         self.best: Policy | None = None
         self.status = Status.UNDECIDED
         self._search = EnvelopeSearch(space, guided=guided)
@@ -51,7 +52,7 @@ class Anytime:
     def better(self, work: i64) -> Policy | None:
         """Go on for at most about this much work. Gives the best policy if that is a new one."""
         search = self._search
-        search.enough = self.cost * (1.0 - LEAST_GAIN)
+        search.enough = self.cost * (1.0 - self.least_gain)
         status = search.advance(min(work, self._turn))
         policy = None
         if status is Status.UNDECIDED:
@@ -72,7 +73,7 @@ class Anytime:
         self._search.reweigh(aim / self._guess)
 
     def _offer(self, solution: Solution) -> Policy | None:
-        start, least = self.space.start, self.cost * (1.0 - LEAST_GAIN)
+        start, least = self.space.start, self.cost * (1.0 - self.least_gain)
         if not solution.has_hope(start) or solution.costs.value[start] > least:
             return None
         policy = solution.policy()

@@ -7,7 +7,6 @@ limits of containers, which psutil does not see.
 import os
 import sys
 from importlib import import_module
-from mmap import PAGESIZE
 from typing import Final
 
 LINUX: Final = sys.platform == "linux"
@@ -75,7 +74,7 @@ def _left_in_groups(mount: str, controller: str, path: str) -> int:
 
 def _own_size(column: int) -> int:
     pages = _read("/proc/self/statm").split()
-    return int(pages[column]) * PAGESIZE if pages else 0
+    return int(pages[column]) * os.sysconf("SC_PAGE_SIZE") if pages else 0
 
 
 def _field(text: str, name: str, default: int) -> int:

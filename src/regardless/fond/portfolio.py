@@ -62,8 +62,13 @@ class Portfolio:
             searches.append(with_eager_lookahead(self.leader))
         plans = [first]
         for search in searches:
-            work = LAST_CHANCE if search is self.leader else TURN
-            if search.advance(work + min(spent // 4, FAIR_TRIAL)) is Status.SOLVED:
+            # A variant with a smaller plan mostly takes less work than the winner did.
+            work = (
+                LAST_CHANCE + spent // 4
+                if search is self.leader
+                else min(spent, TURN) + spent // 16
+            )
+            if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
         return first if len(plans) == 1 else min(plans, key=burden)
 

@@ -1,6 +1,6 @@
 """The planner over partial states as a strategy, and its variants."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -23,6 +23,9 @@ from regardless.fond.tuning import (
 from regardless.fond.weak_plans.finder import WeakPlanFinder
 from regardless.fond.weak_plans.safe_moves import SafeMoves
 
+GAINING_PRIORITY: Final = 3.0
+"""The leader's, while each turn takes its controller to a new size: it mostly goes on to win."""
+
 
 @final
 class PartialStateSearch(Planning):
@@ -35,6 +38,8 @@ class PartialStateSearch(Planning):
         # Work that it does before it first hands over.
         self.head_start: i64 = 0
         self.status = Status.UNDECIDED
+        self._is_gaining = False
+        self._most_steps: i64 = 0
         self.controller = Controller(dead_ends.regression)
         self.controller.fallbacks.enable()
         moves = SafeMoves(dead_ends)
@@ -47,6 +52,11 @@ class PartialStateSearch(Planning):
             began = budget.work
             self.status = self.planner.advance(max(work, self._head_start_left()))
             self.spent += budget.work - began
+            size = self.controller.steps.living_count
+            self._is_gaining, self._most_steps = (
+                size > self._most_steps,
+                max(size, self._most_steps),
+            )
             if self.status is not Status.UNDECIDED or self._head_start_left() <= 0:
                 return self.status
 
@@ -69,10 +79,9 @@ class PartialStateSearch(Planning):
                 return 1.0
             if self.is_stalled():
                 return 0.0
-        return 1.0 if leader is None or self.spent < FAIR_TRIAL else MINOR
-
-    def size(self) -> i64:
-        return len(self.controller.frontier.reachable())
+        if leader is None:
+            return GAINING_PRIORITY if self._is_gaining else 1.0
+        return 1.0 if self.spent < FAIR_TRIAL else MINOR
 
     def is_stalled(self) -> bool:
         return self.finder.stall > STALL

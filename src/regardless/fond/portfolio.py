@@ -63,11 +63,9 @@ class Portfolio:
         plans = [first]
         for search in searches:
             # A variant with a smaller plan mostly takes less work than the winner did.
-            work = (
-                LAST_CHANCE + spent // 4
-                if search is self.leader
-                else min(spent, TURN) + spent // 16
-            )
+            work = min(spent, TURN) + spent // 16
+            if search is self.leader:
+                work = LAST_CHANCE + spent // 4
             if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
         return first if len(plans) == 1 else min(plans, key=burden)

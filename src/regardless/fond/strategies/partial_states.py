@@ -53,10 +53,8 @@ class PartialStateSearch(Planning):
             self.status = self.planner.advance(max(work, self._head_start_left()))
             self.spent += budget.work - began
             size = self.controller.steps.living_count
-            self._is_gaining, self._most_steps = (
-                size > self._most_steps,
-                max(size, self._most_steps),
-            )
+            self._is_gaining = size > self._most_steps
+            self._most_steps = max(size, self._most_steps)
             if self.status is not Status.UNDECIDED or self._head_start_left() <= 0:
                 return self.status
 

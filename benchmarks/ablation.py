@@ -2,8 +2,8 @@
 
 python benchmarks/ablation.py INDEX.csv... [--sets A,B] [--sample N] [--work MILLIONS]
 
-The sample is spread over each family. A task is run again only without the strategies that began
-work on it, since the others cannot have changed anything.
+The sample is spread over each family. A task is run again without the strategy that decided it and,
+if it is quick, without each of the others that began work on it.
 """
 
 import argparse
@@ -26,6 +26,7 @@ from regardless.pond.portfolio import CONFORMANT, CONTINGENT
 
 TABLES = {"seen": SHARES, "sensed": CONTINGENT, "blind": CONFORMANT}
 WHOLE = {kind: list(shares) for kind, shares in TABLES.items()}
+QUICK = 100_000_000
 
 
 def sampled(indexes, sets, sample):
@@ -50,14 +51,14 @@ def noted(kind, share, begun):
 
 
 def attempt(problem, guarantee, without, limit):
-    """The work that deciding took, up to the limit, and the strategies that began."""
+    """The work that deciding took, up to the limit, the strategies that began, and the winner."""
     budget, begun = Budget(), set()
     for kind, shares in TABLES.items():
         shares[:] = [noted(kind, x, begun) for x in WHOLE[kind] if (kind, x.name) != without]
     with suppress(rg.GaveUp, rg.BadProblem), Allowance(budget, limit):
         first_result(open_request(problem, Objective(guarantee), budget))
-        return budget.work, begun
-    return limit, begun
+        return budget.work, begun, budget.strategy
+    return limit, begun, None
 
 
 def main():
@@ -65,27 +66,28 @@ def main():
     parser.add_argument("indexes", nargs="+", type=Path)
     parser.add_argument("--sets", type=lambda text: text.split(","))
     parser.add_argument("--sample", type=int, default=1)
-    parser.add_argument("--work", type=int, default=300)
+    parser.add_argument("--work", type=int, default=3000)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     limit, results, decided = options.work * 10**6, defaultdict(list), []
     for folder, row in sampled(options.indexes, options.sets, options.sample):
         files = folder / row["domain"], folder / row["problem"]
         problem = rg.load_pddl(*files, observability=row["observability"])
-        full, begun = attempt(problem, row["guarantee"], None, limit)
+        full, begun, winner = attempt(problem, row["guarantee"], None, limit)
         decided.append(full < limit)
-        for strategy in sorted(begun - {("seen", "partial states")}) if full < limit else ():
-            work, _ = attempt(problem, row["guarantee"], strategy, limit)
-            results[strategy].append((work, full))
-            print(row["problem"], *strategy, work, full, sep=",", file=sys.stderr)
+        for strategy in sorted(begun - {("seen", "partial states")}):
+            if (has_won := strategy[1] == winner) or full < QUICK:
+                work = attempt(problem, row["guarantee"], strategy, limit)[0]
+                results[strategy].append((work, full, has_won))
+                print(row["problem"], *strategy, work, full, has_won, sep=",", file=sys.stderr)
     print(f"With every strategy, {sum(decided)} of {len(decided)} are decided.\n")
-    print("| State | Switched off | Tasks | Lost | Work | At most |\n|---|---|---|---|---|---|")
+    print("| State | Switched off | Tasks | Won | Lost | Work | At most |", "|---" * 7 + "|", sep="\n")
     for kind, name in [(key, share.name) for key, shares in WHOLE.items() for share in shares]:
-        if pairs := results[kind, name]:
-            ratios = [work / full for work, full in pairs]
-            lost = sum(work >= limit for work, _ in pairs)
-            mean, most = geometric_mean(ratios), max(ratios)
-            print(f"| {kind} | {name} | {len(pairs)} | {lost} | {mean:.2f} | {most:.1f} |")
+        if runs := results[kind, name]:
+            ratios = [work / full for work, full, _ in runs]
+            won, lost = sum(won for *_, won in runs), sum(work >= limit for work, *_ in runs)
+            work = f"{geometric_mean(ratios):.2f} | {max(ratios):.1f}"
+            print(f"| {kind} | {name} | {len(runs)} | {won} | {lost} | {work} |")
 
 
 if __name__ == "__main__":

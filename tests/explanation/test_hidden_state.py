@@ -51,3 +51,14 @@ def test_outcomes_that_look_alike_are_named_with_their_run():
 def test_a_retry_is_named():
     why = explain(SWIPE, "(good)", "strong")
     assert (why.kind, why.actions) == ("loop", ("(swipe)",)) and why.run
+
+
+def test_a_hopeless_start_is_named_by_its_fault_alone():
+    task = rg.Task()
+    Host = task.type("host", ["a", "b", "c"])
+    (up, weak), host = task.predicates("up weak", Host), Host.variable("host")
+    task.initially(rg.maybe(fact(each)) for each in Host for fact in (up, weak))
+    task.action("patch", host, requires=(host != "c") | up(host), effect=~weak(host))
+    task.action("ping", host, observes=up(host))
+    task.goal(~weak(each) for each in Host)
+    assert rg.explain(task).summary.startswith("If it starts with (weak c), seeing everything")

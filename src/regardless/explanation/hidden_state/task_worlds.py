@@ -23,6 +23,7 @@ from regardless.transforms.restart import started_from
 from regardless.verifier.check import verify_plan
 from regardless.verifier.semantics.formulas import atom_name
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.layout import Layout
 from regardless.verifier.semantics.starts import Starts
 from regardless.verifier.semantics.terms import GroundAction
 from regardless.verifier.semantics.world import START, State, World
@@ -79,7 +80,7 @@ class TaskWorlds(Worlds):
         plan = copy(plan)
         objective = self.objective if as_asked else ANY_PLAN
         plan.guarantee, plan.unfair = objective.guarantee, objective.unfair.listed
-        verify_plan(self._variant(worlds), plan, self.budget)
+        verify_plan(self._variant(worlds), plan, self.budget, figures_work=0)
 
     def fewest_starts(self) -> list[State]:
         model = self.model
@@ -90,9 +91,21 @@ class TaskWorlds(Worlds):
             if count <= MOST_STARTS:
                 names = [{instance.names[a] for a in starts.nth(n)} for n in range(count)]
                 literal = self.instance.literal
-                return self.fewest([frozenset(literal(a) >> 1 for a in sorted(s)) for s in names])
+                few = self.fewest([frozenset(literal(a) >> 1 for a in sorted(s)) for s in names])
+                return [self._plainest(few[0])] if len(few) == 1 else few
             model = self._narrowed(model, {instance.names[a] for a in starts.nth(count // 2)})
         return []
+
+    def _plainest(self, start: State) -> State:
+        """A start without a plan in which fewer atoms are true, so that its name is its fault."""
+        groups = Layout(self.instance, []).groups
+
+        def is_lost_start(true: list[int]) -> bool:
+            state = frozenset(true)
+            counts = (sum(self.world.holds(each, state) for each in group) for group in groups)
+            return all(count == 1 for count in counts) and self.solve([state]) is None
+
+        return frozenset(fewest(sorted(start), is_lost_start))
 
     def _narrowed(self, model: Model, example: set[str]) -> Model:
         """The task with as many atoms settled, as in this start, as still leave it no plan."""

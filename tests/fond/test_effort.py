@@ -37,12 +37,16 @@ def test_a_plan_takes_little_work(family, name, size, millions):
     assert solved(tasks.make(size), tasks.GUARANTEE, millions).steps
 
 
-@pytest.mark.parametrize("name", ["climber", "freight", "pumps", "tool_change", "upload"])
+@pytest.mark.parametrize("name", ["climber", "freight", "lifts", "pumps", "tool_change", "upload"])
 def test_a_default_plan_is_nearly_as_cheap_as_a_good_one(family, name):
     tasks = family(name)
     size = tasks.SIZE // 2
     plan = solved(tasks.make(size), tasks.GUARANTEE, 100)
     assert plan.expected_cost <= 1.3 * tasks.good_cost(size)
+
+
+def test_a_hidden_plan_finishes_one_job_before_it_senses_for_the_next(family):
+    assert len(solved(family("audit").make(12), "strong-cyclic", 60).steps) <= 8 * 12
 
 
 def test_errands_along_a_street_are_run_in_one_sweep():

@@ -20,6 +20,10 @@ from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
 from regardless.task.bits import all_hold
 from regardless.task.outcomes import Outcome
 
+TRIP_WORK: Final = 150_000
+TRIP_REWARD: Final = 4000
+"""For saving a first trip; and with that, for each action of the path, to save the next."""
+
 PICKED: Final = -1
 """In place of an outcome's number: the one that the determinization picks."""
 
@@ -62,6 +66,83 @@ class Shortening:
                 rest, deadline = kept, budget.work + patience
         shorter = _without_loops(node.path())
         return shorter[-1] if self.moves.allows_path(shorter) else path[-1]
+
+    def with_fewer_trips(self, end: PathNode) -> PathNode:
+        """Do at one visit what the path comes back for, if it can then leave out a trip."""
+        path, budget = end.path(), self.dynamics.budget
+        if any(self.dead_ends.is_wide(node.action) for node in path[1:]):
+            return end
+        deadline, place = budget.work + TRIP_WORK, 0
+        moves: dict[PathNode, Move] = {}
+        while place < len(path) - 2 and budget.work < deadline:
+            sooner = self._done_now(path, place, moves)
+            shorter = path if sooner is None else self._cut_short(sooner.path(), place)
+            if len(shorter) < len(path):
+                path, deadline = shorter, budget.work + TRIP_WORK + TRIP_REWARD * len(path)
+            else:
+                place += 1
+        return path[-1] if self.moves.allows_path(path) else end
+
+    def _done_now(
+        self, path: list[PathNode], place: int, moves: dict[PathNode, Move]
+    ) -> PathNode | None:
+        """The path with those later actions brought to this place that spoil nothing between."""
+        actions, node = self.dynamics.task.actions, path[place]
+        state, later = self.dynamics.state(node.state), path[place + 1 :]
+        self.dynamics.budget.spend(10 * len(later))
+        # An action that the path repeats is part of its trips, and not what it makes them for.
+        counts: dict[int, int] = {}
+        for each in later:
+            counts[each.action] = counts.get(each.action, 0) + 1
+        due = [
+            index
+            for index, each in enumerate(later)
+            if index
+            and counts[each.action] == 1
+            and all_hold(state, actions[each.action].precondition)
+        ]
+        if not due:
+            return None
+        moves.update({each: self._move_to(each) for each in later if each not in moves})
+        rest = [moves[each] for each in later]
+        for move in [rest[index] for index in due]:
+            if all_hold(self.dynamics.state(node.state), actions[move.action].precondition):
+                others = [other for other in rest if other is not move]
+                if self._arrives(self.dynamics.state(node.state), [move, *others]):
+                    node, rest = self._take(node, move), others
+        if node is path[place]:
+            return None
+        for move in rest:
+            node = self._take(node, move)
+        return node
+
+    def _arrives(self, state: vec[i64], rest: list[Move]) -> bool:
+        for move in rest:
+            self.dynamics.budget.spend(8)
+            if not all_hold(state, self.dynamics.task.actions[move.action].precondition):
+                return False
+            if not self.dead_ends.allows(state, move.action):
+                return False
+            state = self._select(state, move).result()[:]
+        return self.steps.covers(state)
+
+    def _cut_short(self, path: list[PathNode], first: int) -> list[PathNode]:
+        """Without loops, and from `first` on with one action wherever that does for two."""
+        path = _without_loops(path)
+        actions, result = self.dynamics.task.actions, path[: first + 1]
+        for node in path[first + 1 :]:
+            action, last = node.action, result[-1]
+            # Two moves of a kind, such as rides, are the ones that a third may stand for.
+            if last.parent is not None and actions[last.action].schema == actions[action].schema:
+                before = last.parent.state
+                for rival in self.dynamics.applicable(self.dynamics.state(before)):
+                    if actions[rival].schema == actions[action].schema:
+                        if node.state in self.moves.outcomes(before, rival):
+                            action = rival
+                            result.pop()
+                            break
+            result.append(PathNode(node.state, result[-1], action))
+        return result
 
     def with_goals_early(self, end: PathNode) -> PathNode:
         """The same path with each goal reached as early as can be, if nature has wide choices."""

@@ -14,6 +14,7 @@ from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
 from regardless.fond.weak_plans.risks import Risks
 from regardless.fond.weak_plans.safe_moves import PathNode
+from regardless.fond.weak_plans.shortening import Shortening
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
 
@@ -64,8 +65,16 @@ class Thrift:
                     waiting.append(style)
                 if price < self._lowest:
                     self.end, self._lowest, self.style = other, price, style
+        if self._lowest > NEAR_ENOUGH * self._hoped:
+            self._save_trips(finish)
         if self.end is first or not self.lookahead.prices.are_stated:
             self.lookahead.prices.reset()
+
+    def _save_trips(self, finish: Finish) -> None:
+        other = Shortening(self.lookahead.moves, self.lookahead.steps).with_fewer_trips(self.end)
+        polished = None if other is self.end else finish(other, self.style)
+        if polished is not None and self.risks.price(polished, self.work // 4) < self._lowest:
+            self.end = polished
 
     def _run(self, search: PathSearch, work: i64) -> None:
         """A hopeful relaxation learns nothing, so after one dead end it leads only to more."""

@@ -20,7 +20,7 @@ from regardless.pond.heuristic.relaxed_plan import SENSE, RelaxedPlan
 from regardless.pond.heuristic.samples import Sample, Sampler
 from regardless.pond.task import FlatAction
 from regardless.pond.tuning import MOST_COUNTEREXAMPLES
-from regardless.task.literals import false_literal, true_literal
+from regardless.task.literals import false_literal, negated, true_literal
 
 INDIFFERENT: Final = 1e-9
 """The weight of an atom that the relaxed plan does not read: it only breaks ties."""
@@ -39,6 +39,7 @@ class Evaluation:
         )
         self.preferred = list(dict.fromkeys([actions[number] for _, _, number in usable]))
         self.sensing = [actions[number] for why, _, number in usable if why == SENSE]
+        self.tidying: FlatAction | None = None
 
 
 @final
@@ -63,6 +64,8 @@ class Evaluator:
         self.revision: i64 = 0
         self.has_failed = False  # a branch that had been taken up had no plan
         self.frontier = beliefs.start  # where a search last took up a branch
+        # Actions with a literal of the start that they restore, and that the goal will need.
+        self.tidying: dict[FlatAction, int] = {}
         harmful = [bytes(map(self._is_harmful, group)) for group in beliefs.factors.groups]
         self._least_helpful = Counterexample(harmful)
 
@@ -83,7 +86,22 @@ class Evaluator:
             return None
         if not self.graph.explore(belief, samples, goal):
             return None
-        return Evaluation(RelaxedPlan(self.graph, goal), belief, beliefs.actions)
+        evaluation = Evaluation(RelaxedPlan(self.graph, goal), belief, beliefs.actions)
+        if self.tidying and evaluation.sensing:
+            self._tidy_first(belief, evaluation)
+        return evaluation
+
+    def _tidy_first(self, belief: Belief, evaluation: Evaluation) -> None:
+        """Prefer one that spoils nothing. After an observation, each branch would have to do it."""
+        actions = self.beliefs.actions
+        self.beliefs.budget.spend(2 * len(self.tidying))
+        for action, literal in self.tidying.items():
+            if not belief.knows(literal) and belief.knows_all(action.precondition):
+                spoilt = {negated(x) for effect in action.effects for x in effect.literals}
+                if all(spoilt.isdisjoint(actions[n].precondition) for n in evaluation.relaxed_plan):
+                    others = [each for each in evaluation.preferred if each is not action]
+                    evaluation.preferred, evaluation.tidying = [action, *others], action
+                    return
 
     def explore_optimistically(self, belief: Belief, goal: vec[i64]) -> bool:
         """Explore as if all that may be true were known. False proves the goal out of reach."""

@@ -5,9 +5,10 @@ after the other, the branches of the first meet again before the second begins.
 """
 
 from regardless.core.graphs import post_order
+from regardless.pond.beliefs.factors import Factors
 from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.task import FlatAction
-from regardless.task.literals import negated
+from regardless.task.literals import atom_of, is_negative, negated
 
 
 def agenda(evaluator: Evaluator) -> list[int]:
@@ -30,9 +31,13 @@ def agenda(evaluator: Evaluator) -> list[int]:
             breakers.setdefault(negated(literal), []).append(goal)
         if beliefs.start.knows(negated(goal)):
             lasting = [
-                x for x in sorted(preconditions[goal]) if x in setters and negated(x) not in setters
+                x for x in sorted(preconditions[goal]) if _lasts(x, setters, beliefs.factors)
             ]
             goals.extend([literal for literal in lasting if literal not in goals])
+    for literal in sorted({x for goal in beliefs.problem.goal for x in preconditions[goal]}):
+        if beliefs.start.knows(literal):
+            restoring = [each for each in setters.get(literal, []) if not each.observes]
+            evaluator.tidying.update({x: literal for x in restoring if literal in _sure_effects(x)})
     evaluator.explore_optimistically(beliefs.start, beliefs.goal)
     layers = evaluator.graph.known_at
     # What holds already, but can be undone and redone, is left to the end.
@@ -48,6 +53,19 @@ def agenda(evaluator: Evaluator) -> list[int]:
                 if goal not in breakers[literal]:
                     earlier[other].append(goal)
     return post_order(order, lambda goal: earlier[goal])
+
+
+def _lasts(literal: int, setters: dict[int, list[FlatAction]], factors: Factors) -> bool:
+    """Whether actions can make it true, and never false again. It may be derived."""
+    sources, basic = [literal], list[int]()
+    for each in sources:
+        if atom_of(each) < factors.basic_count:
+            basic.append(each)
+        for body in factors.bodies.get(atom_of(each), []):
+            factors.budget.spend(10 * len(body) + len(sources))
+            signed = [negated(x) if is_negative(each) else x for x in body]
+            sources.extend([x for x in signed if x not in sources])
+    return any(x in setters for x in basic) and not any(negated(x) in setters for x in basic)
 
 
 def _common(sets: list[set[int]]) -> set[int]:

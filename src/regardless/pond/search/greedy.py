@@ -302,6 +302,9 @@ class BranchSearch:
         self._seen.add(self._key(node))
         node.actions = node.evaluation.preferred
         key = float(node.evaluation.estimate)
+        before = None if node.parent is None else node.parent.evaluation
+        if before is not None and before.tidying is node.action:
+            key -= 0.5  # it comes before its parent's next action
         if self.aim is Aim.FEWER_STATES:
             key += float(BIT_WEIGHT * int(BIT_WEIGHT * node.belief.bits()))
         self.open.push(len(self.nodes), key, node.real.values)

@@ -132,6 +132,11 @@ class Layout:
 
     def _order(self, actions: list[GroundAction]) -> list[int]:
         doubtful = dict.fromkeys(self._doubtful)
+        # An atom that is set one way, and linked to a doubtful one, may differ for good with it.
+        sets = {literal for action in actions for literal in action.set_literals()}
+        for link in [link for link in self._links if any(atom in doubtful for atom in link)]:
+            marks = [atom for atom in link if (2 * atom in sets) != (2 * atom + 1 in sets)]
+            doubtful.update(dict.fromkeys(marks))
         waiting = list(doubtful)
         while waiting:
             for targets in self._flows.get(waiting.pop(), []):

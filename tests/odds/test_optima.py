@@ -7,11 +7,14 @@ import pytest
 from librt.vecs import vec
 from odds_oracle import GOAL, figures, optimum, plan_figures, problem_of, random_table, table_of
 from oracle import Oracle
-from random_tasks import random_task
+from pddl_requests import request_for
+from random_tasks import random_supply_task, random_task
 
 import regardless as rg
 from regardless.core.budget import Budget
 from regardless.core.markov import Chain
+from regardless.engines import least_expected_cost
+from regardless.engines.decide import decide
 
 
 def close(value):
@@ -67,6 +70,39 @@ def test_pddl_tasks_get_what_their_tables_get_and_true_figures():
             assert each.probability == close(chance), seed
             assert each.expected_cost == close(None if cost == inf else cost), seed
     assert kinds == {"lost", "best-effort", "strong", "strong-cyclic"}
+
+
+def dice(chances):
+    """The dice differ only in their chances of a six."""
+    throws = " ".join(
+        f"""(:action throw{n} :precondition (held d{n}) :effect (and (not (held d{n}))
+             (probabilistic {chance} (six) {(1 - chance) / 2} (held d{n}))))"""
+        for n, chance in enumerate(chances)
+    )
+    names = " ".join(f"d{n}" for n in range(len(chances)))
+    domain = f"""(define (domain dice) (:constants {names}) (:predicates (held ?d) (six))
+      (:action take :parameters (?d) :precondition (not (held ?d)) :effect (held ?d)) {throws})"""
+    return rg.parse_pddl(domain, "(define (problem p) (:domain dice) (:goal (six)))")
+
+
+def test_classes_of_states_keep_the_optimum(monkeypatch):
+    problems = [dice([0.25, 0.25, 0.5]), dice([0.5, 0.25, 0.25])]
+    for seed in range(120):
+        task = (random_supply_task if seed % 4 == 0 else random_task)(seed)
+        problems.append(rg.parse_pddl(task.domain, task.problem))
+    monkeypatch.setattr(least_expected_cost, "TURN", 0)
+    solved = 0
+    for number, problem in enumerate(problems):
+        request = request_for(problem, "strong-cyclic", ())
+        if decide(request) is not None:
+            monkeypatch.setattr(least_expected_cost, "BLIND_SHARE", 0)
+            real = least_expected_cost._finished_search(request, inf).solution()
+            monkeypatch.setattr(least_expected_cost, "BLIND_SHARE", 10_000)
+            lifted = least_expected_cost._finished_search(request, inf).solution()
+            assert lifted.costs.value[0] == close(real.costs.value[0]), number
+            assert request.certify(lifted.policy()).expected_cost == close(real.costs.value[0])
+            solved += 1
+    assert solved > 30
 
 
 def test_bettering_keeps_clear_of_unfair_retries():

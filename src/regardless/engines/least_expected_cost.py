@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, repeat
+from math import inf
 from typing import TYPE_CHECKING
 
 from regardless.core.strategy import Status
@@ -9,6 +10,8 @@ from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.request import Request
 from regardless.errors import BadProblem
 from regardless.plan.model import Plan
+from regardless.search.mdp.envelope import EnvelopeSearch
+from regardless.search.space import Space
 
 if TYPE_CHECKING:
     from regardless.search.policy import Policy
@@ -16,29 +19,17 @@ if TYPE_CHECKING:
 ROUNDING = 1e-9
 """A plan within this share of the lower bound meets it."""
 
-TURN = 2_000_000
-BLIND_TURNS = 100
-"""Where most states must be seen anyway, a bound for each is wasted. So a blind search takes turns
-with the guided one, until it would fill the memory."""
+TURN = 500_000
+BLIND_SHARE = 4
+BLIND_ROUNDS = 100
+"""Where most states must be seen anyway, a bound for each is wasted. So after each turn of the
+guided search a blind one gets several, until it would fill the memory."""
 
 
 def improve(request: Request, plan: Plan) -> "Iterator[Policy]":
-    from regardless.search.mdp.envelope import EnvelopeSearch
-
     request.budget.phase = "searching for the least expected cost"
-    spaces = [(request.space, request.heuristic is not None)]
-    if isinstance(request, PddlRequest):
-        from regardless.fond.odds.spaces import LowerBoundSpace
-
-        space = LowerBoundSpace(request.dead_ends())
-        spaces = [(space, False), (space, True)]
-    loops = not request.objective.is_strong
-    searches = [EnvelopeSearch(space, loops=loops, guided=guided) for space, guided in spaces]
-    if plan.expected_cost is not None and not plan.odds_estimated:
-        for search in searches:
-            search.enough = plan.expected_cost * (1 - ROUNDING)
-    turns = chain(*repeat(searches, BLIND_TURNS), repeat(searches[-1]))
-    search = next(each for each in turns if each.advance(TURN) is not Status.UNDECIDED)
+    is_exact = plan.expected_cost is not None and not plan.odds_estimated
+    search = _finished_search(request, (plan.expected_cost or 0.0) if is_exact else inf)
     status = search.status
     if isinstance(request, PddlRequest) and (refusal := request.dead_ends().refusal) is not None:
         raise refusal
@@ -53,3 +44,34 @@ def improve(request: Request, plan: Plan) -> "Iterator[Policy]":
             "and the least without that cannot be proved; drop minimize, or allow the retry"
         )
     yield policy
+
+
+def _finished_search(request: Request, to_beat: float) -> EnvelopeSearch:
+    """It is FAILED if no plan costs less."""
+
+    def search_of(space: Space, *, guided: bool) -> EnvelopeSearch:
+        search = EnvelopeSearch(space, loops=not request.objective.is_strong, guided=guided)
+        search.enough = to_beat * (1 - ROUNDING)
+        return search
+
+    if not isinstance(request, PddlRequest):
+        search = search_of(request.space, guided=request.heuristic is not None)
+        search.run()
+        return search
+    from regardless.fond.odds.spaces import LowerBoundSpace
+
+    space = LowerBoundSpace(request.dead_ends())
+    guided = search_of(space, guided=True)
+    if guided.advance(TURN) is not Status.UNDECIDED:
+        return guided
+    from regardless.fond.odds.quotient import LiftedSpace, QuotientSpace
+
+    classes = None if request.objective.forbids_retries else QuotientSpace(request.dead_ends())
+    blind = search_of(classes or space, guided=False)
+    rounds = repeat([blind] * BLIND_SHARE + [guided], BLIND_ROUNDS)
+    turns = chain(*rounds, repeat(guided))
+    search = next(each for each in turns if each.advance(TURN) is not Status.UNDECIDED)
+    if classes is not None and search is blind and search.status is Status.SOLVED:
+        search = search_of(LiftedSpace(classes, blind.solution()), guided=True)
+        search.run()
+    return search

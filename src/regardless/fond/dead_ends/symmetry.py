@@ -52,7 +52,10 @@ class Interchangeable:
 
 @final
 class Symmetry:
-    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
+    """`with_odds`, objects must be alike in the chances of their outcomes too."""
+
+    def __init__(self, dynamics: Dynamics, unfair: list[bool], *, with_odds: bool = False) -> None:
+        self.with_odds = with_odds
         self.dynamics = dynamics
         self.unfair = unfair
         self.kinds: list[Interchangeable] = []
@@ -163,8 +166,11 @@ class Symmetry:
         """Equal parts are counted, for each costs and chooses by itself."""
         self.dynamics.budget.spend(600 + 60 * (len(effect.condition) + len(effect.literals)))
         parts: dict[Form, int] = {}
-        for part in effect.parts:
+        for index in range(len(effect.parts)):
+            part = effect.parts[index]
             form = self._effect_form(part, swap) if part.shared < 0 else self._shared(part, swap)
+            if self.with_odds and effect.is_choice:
+                form = form, effect.chance(index)
             parts[form] = parts.get(form, 0) + 1
         own = _form(effect.condition, swap), _form(effect.literals, swap)
         return own, effect.is_choice, effect.cost, frozenset(parts.items())

@@ -19,9 +19,9 @@ from regardless.task.successors import Dynamics
 
 @final
 class StateEquivalence:
-    def __init__(self, dynamics: Dynamics, unfair: list[bool]) -> None:
+    def __init__(self, dynamics: Dynamics, unfair: list[bool], *, with_odds: bool = False) -> None:
         self.dynamics = dynamics
-        self._symmetry = Symmetry(dynamics, unfair)
+        self._symmetry = Symmetry(dynamics, unfair, with_odds=with_odds)
         # With every outcome, not only those that the planner's relaxation counts on.
         self._relaxation = FFHeuristic(dynamics, RelaxedTask(dynamics))
         self._equivalence = Interner()

@@ -1,0 +1,56 @@
+"""The least expected cost is found among classes of states with the same future, and then guides a
+search over the real ones straight to a policy (Givan, Dean and Greig 2003).
+"""
+
+from math import inf
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from regardless.fond.dead_ends.pruned_space import PrunedSpace
+from regardless.fond.dead_ends.store import DeadEnds
+from regardless.fond.optimal.equivalence import StateEquivalence
+from regardless.search.andor.graph import DEAD
+from regardless.search.mdp.solution import Solution
+
+
+@final
+class QuotientSpace(PrunedSpace):
+    """The first state of each class stands for it. No action may be unfair: a move within a class
+    would pass for a retry."""
+
+    def __init__(self, dead_ends: DeadEnds) -> None:
+        super().__init__(dead_ends)
+        self._equivalence = StateEquivalence(self.dynamics, dead_ends.unfair, with_odds=True)
+        self._firsts: dict[int, int] = {}
+        self._stand_ins = vec[i64]()
+        self.stand_in(self.start)
+
+    def stand_in(self, state: i64) -> i64:
+        while len(self._stand_ins) <= state:
+            self._stand_ins = append(self._stand_ins, -1)
+        if self._stand_ins[state] < 0:
+            self._stand_ins[state] = self._firsts.setdefault(self._equivalence.of(state), state)
+        return self._stand_ins[state]
+
+    def successor(self) -> i64:
+        return self.stand_in(self.outcome.successor())
+
+
+@final
+class LiftedSpace(PrunedSpace):
+    """The real states, each with the bound that was found for its class."""
+
+    def __init__(self, classes: QuotientSpace, bound: Solution) -> None:
+        super().__init__(classes.dead_ends)
+        self.classes = classes
+        self.bound = bound
+
+    def estimate(self, state: i64) -> float:
+        first, costs = self.classes.stand_in(state), self.bound.costs
+        if first >= len(costs.chosen):
+            return 0.0
+        if self.bound.graph.kind[first] == DEAD:
+            return inf
+        return costs.value[first] if costs.chosen[first] >= 0 else 0.0

@@ -81,7 +81,9 @@ def main():
                 results[strategy].append((work, full, has_won))
                 print(row["problem"], *strategy, work, full, has_won, sep=",", file=sys.stderr)
     print(f"With every strategy, {sum(decided)} of {len(decided)} are decided.\n")
-    print("| State | Switched off | Tasks | Won | Lost | Work | At most |", "|---" * 7 + "|", sep="\n")
+    print(
+        "| State | Switched off | Tasks | Won | Lost | Work | At most |", "|---" * 7 + "|", sep="\n"
+    )
     for kind, name in [(key, share.name) for key, shares in WHOLE.items() for share in shares]:
         if runs := results[kind, name]:
             ratios = [work / full for work, full, _ in runs]

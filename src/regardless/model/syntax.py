@@ -250,3 +250,20 @@ class Model:
         if len(variable.types) == 1:
             return self.members[variable.types[0]]
         return list(dict.fromkeys([name for kind in variable.types for name in self.members[kind]]))
+
+
+def leaves_of(effects: list[Effect]) -> list[Effect]:
+    """The assignments, updates and charges within these effects."""
+    leaves: list[Effect] = []
+    waiting = effects.copy()
+    while waiting:
+        effect = waiting.pop()
+        if isinstance(effect, Together):
+            waiting.extend(effect.parts)
+        elif isinstance(effect, OneOf):
+            waiting.extend(effect.branches)
+        elif isinstance(effect, (When, ForEach)):
+            waiting.append(effect.body)
+        else:
+            leaves.append(effect)
+    return leaves

@@ -48,7 +48,7 @@ def whole_text(plan: Plan, budget: Budget) -> str:
 
 def summary_line(plan: Plan, timed: bool = True) -> str:
     """The guarantee and what it rests on, what the odds say, the size and the time."""
-    parts = [promise(plan), _wishes(plan), _odds(plan)]
+    parts = [promise(plan), _preferences(plan), _odds(plan)]
     if unreached := vars(plan).get("unreached"):
         runs = "sampled run" if plan.odds_estimated else "run"
         parts.append(f"no {runs} ends with {_some(unreached)}")
@@ -81,7 +81,7 @@ def promise(plan: Plan) -> str:
     return f"retries {', '.join(loops)}".strip() + (f" and {rest:,} more" if rest else "")
 
 
-def _wishes(plan: Plan) -> str:
+def _preferences(plan: Plan) -> str:
     if not plan.preferences:
         return ""
     chances = (f"{name} with chance {_chance(plan, x)}" for name, x in plan.preferences.items())

@@ -19,8 +19,8 @@ from regardless.problems.beliefs import BeliefProblem
 from regardless.problems.callbacks import callbacks_of
 from regardless.problems.pddl import PddlProblem
 from regardless.verifier.semantics.instance import Instance
+from regardless.verifier.semantics.soft_goals import SoftGoals
 from regardless.verifier.semantics.terms import Change
-from regardless.verifier.semantics.wishes import Wishes
 from regardless.verifier.semantics.world import START, State, World
 
 MOST_LISTED = 64
@@ -136,7 +136,7 @@ class PddlStage:
         self.instance = Instance(problem.model, budget)
         self.instance.quantities.followed |= _named_in(plan, problem.model.changing)
         self.world = World(self.instance)
-        self.wishes = Wishes(self.instance)
+        self.soft_goals = SoftGoals(self.instance)
         self.is_partial = problem.partial
         self.changing_facts = self.instance.facts.difference(plan.task.get("static", ()))
         self.start_count = 1
@@ -191,7 +191,7 @@ class PddlStage:
         return dict.fromkeys(atoms, True) | values if values else atoms
 
     def penalty(self, state: State) -> float:
-        return self.wishes.penalty(self.wishes.missed(self.world, state))
+        return self.soft_goals.penalty(self.soft_goals.missed(self.world, state))
 
     def start_text(self, state: State) -> str:
         if not self.instance.model.uncertain:

@@ -11,7 +11,7 @@ from typing import Final
 
 from regardless.model import numeric, syntax
 from regardless.model.temporal import plain_part
-from regardless.temporal.instantiation import TooLarge, assignments, simple_effects
+from regardless.temporal.instantiation import TooLarge, assignments
 from regardless.temporal.monitor import Monitor
 from regardless.temporal.product import all_of
 from regardless.temporal.terms import Term, within
@@ -178,11 +178,11 @@ def _alongside(update: numeric.Update, effect: syntax.Effect) -> Iterator[syntax
     if isinstance(effect, syntax.Together):
         for part in effect.parts:
             yield from _alongside(update, part)
-    elif isinstance(effect, syntax.OneOf) and update in simple_effects(effect):
+    elif isinstance(effect, syntax.OneOf) and update in syntax.leaves_of([effect]):
         for branch in effect.branches:
-            yield from _alongside(update, branch) if update in simple_effects(branch) else ()
+            yield from _alongside(update, branch) if update in syntax.leaves_of([branch]) else ()
     elif effect is not update:
-        yield from simple_effects(effect)
+        yield from syntax.leaves_of([effect])
 
 
 def _unconditional(

@@ -24,22 +24,7 @@ class TooLarge(BadProblem):
 
 
 def assignments(effect: syntax.Effect) -> Iterator[syntax.Assign]:
-    return (part for part in simple_effects(effect) if isinstance(part, syntax.Assign))
-
-
-def simple_effects(effect: syntax.Effect) -> Iterator[syntax.Effect]:
-    """All that the effect may do, under whatever condition or choice."""
-    waiting = [effect]
-    while waiting:
-        part = waiting.pop()
-        if isinstance(part, syntax.Together):
-            waiting.extend(part.parts)
-        elif isinstance(part, syntax.OneOf):
-            waiting.extend(part.branches)
-        elif isinstance(part, (syntax.When, syntax.ForEach)):
-            waiting.append(part.body)
-        else:
-            yield part
+    return (part for part in syntax.leaves_of([effect]) if isinstance(part, syntax.Assign))
 
 
 class Instantiation:

@@ -26,14 +26,16 @@ def transform(model: syntax.Model, objective: Objective, budget: Budget) -> Tran
     stratum = 1 + max((rule.stratum for rule in model.derivations), default=0)
     effects: list[syntax.Effect] = [syntax.Assign(FINISHED, value=True)]
     weights = _weights(model)
-    for number, wish in enumerate(model.preferences):
+    for number, preference in enumerate(model.preferences):
         # One atom for each, so that a search can aim for it.
-        is_met = syntax.Atom(f" meets {number}", tuple(each.name for each in wish.variables))
-        ended.arities[is_met.predicate] = len(wish.variables)
-        rule = syntax.Derivation(is_met.predicate, wish.variables, wish.condition, stratum)
+        is_met = syntax.Atom(f" meets {number}", tuple(each.name for each in preference.variables))
+        ended.arities[is_met.predicate] = len(preference.variables)
+        rule = syntax.Derivation(
+            is_met.predicate, preference.variables, preference.condition, stratum
+        )
         ended.derivations.append(rule)
-        penalty = syntax.When(syntax.Not(is_met), syntax.Charge(weights[wish.name], None))
-        effects.append(syntax.ForEach(wish.variables, penalty))
+        penalty = syntax.When(syntax.Not(is_met), syntax.Charge(weights[preference.name], None))
+        effects.append(syntax.ForEach(preference.variables, penalty))
     finish = syntax.Schema(FINISH, [], model.goal, syntax.Together(effects), [])
     ended.schemas = needing(syntax.Not(FINISHED), [*ended.schemas, finish])
     ended.goal = FINISHED
@@ -41,8 +43,16 @@ def transform(model: syntax.Model, objective: Objective, budget: Budget) -> Tran
 
 
 def _weights(model: syntax.Model) -> dict[str, float]:
-    weights = {wish.name: wish.weight for wish in model.preferences if wish.weight is not None}
-    ranked = list(dict.fromkeys(wish.name for wish in model.preferences if wish.weight is None))
+    weights = {
+        preference.name: preference.weight
+        for preference in model.preferences
+        if preference.weight is not None
+    }
+    ranked = list(
+        dict.fromkeys(
+            preference.name for preference in model.preferences if preference.weight is None
+        )
+    )
     charges = [amount for schema in model.schemas for amount in _amounts(schema.effect)]
     weight = max([1.0, *weights.values(), *model.values.values(), *charges])
     for name in reversed(ranked):

@@ -12,7 +12,7 @@ from regardless.verifier.odds.figures import Figures
 from regardless.verifier.odds.weighing import runs_of, weigh
 from regardless.verifier.report import Report
 from regardless.verifier.semantics.instance import Instance
-from regardless.verifier.semantics.wishes import Wishes
+from regardless.verifier.semantics.soft_goals import SoftGoals
 
 THOROUGH: Final = 500_000_000
 """The work for a plan's figures where they are what was asked for: about a second."""
@@ -70,7 +70,7 @@ def _verify(model: Model, plan: Plan, budget: Budget, figures_work: int) -> Repo
         report = check_policy(controller, plan)
     report.stops_at_goal = not model.preferences
     budget.phase = "working out the odds"
-    report.cost += Wishes(controller.instance).most_penalty()
+    report.cost += SoftGoals(controller.instance).most_penalty()
     report.figures = Figures(None if report.gives_up else 1.0, None)
     is_strong = report.guarantee == "strong"
     if figures_work or is_strong:

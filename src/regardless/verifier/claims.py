@@ -21,7 +21,7 @@ def false_fields(model: Model, claimed: Plan, verified: Plan, budget: Budget) ->
             truth = "the plan can loop" if found == float("inf") else f"it is {found:,.10g}"
             faults.append(f'"{name}" is {said:,.10g}, but {truth}')
     faults += _false_odds(claimed, verified)
-    names = {wish.name for wish in model.preferences}
+    names = {preference.name for preference in model.preferences}
     for name in sorted(claimed.preferences.keys() - names):
         faults.append(f'"preferences" has {name}, but the task has no such preference')
     if claimed.stops_at_goal and "goal" in claimed.task and not verified.stops_at_goal:

@@ -23,7 +23,7 @@ ROUNDING: Final = 1e-12
 
 def tighten(report: Report, runs: Runs, work: int) -> None:
     """Make the worst case and the cost exact, if this much work does. Else they stay bounds."""
-    penalty = runs.wishes.most_penalty()
+    penalty = runs.soft_goals.most_penalty()
     if report.bounds_exact and penalty == 0.0:
         return
     is_priced = runs.controller.instance.model.has_metric or penalty > 0.0
@@ -41,7 +41,7 @@ def tighten(report: Report, runs: Runs, work: int) -> None:
 
 def _highest(runs: Runs, bound: float, ahead: dict[int, float], *, is_priced: bool) -> float:
     """`ahead` bounds what is left to pay at some steps. Unpriced, each action costs 1."""
-    penalty = runs.wishes.most_penalty() if is_priced else 0.0
+    penalty = runs.soft_goals.most_penalty() if is_priced else 0.0
     starts, nature, best = Odometer(), Odometer(), 0.0
     paid_at: dict[tuple[int, State], float] = {}
     while best < bound * (1.0 - ROUNDING):
@@ -53,8 +53,8 @@ def _highest(runs: Runs, bound: float, ahead: dict[int, float], *, is_priced: bo
                 continue
             paid_at[node] = paid
             if step == STOP:
-                missed = runs.wishes.missed(runs.world, state) if penalty > 0.0 else {}
-                best = max(best, paid + runs.wishes.penalty(missed))
+                missed = runs.soft_goals.missed(runs.world, state) if penalty > 0.0 else {}
+                best = max(best, paid + runs.soft_goals.penalty(missed))
                 continue
             onward: dict[tuple[int, State], float] = {}
             while True:

@@ -39,7 +39,7 @@ Literal = tuple[str, bool]
 class Demand(NamedTuple):
     """The preference must hold for these objects, if `start` held at first and `end` holds."""
 
-    wish: Preference
+    preference: Preference
     objects: tuple[str, ...]
     start: tuple[Literal, ...] = ()
     end: tuple[Literal, ...] = ()
@@ -62,11 +62,11 @@ class Cases:
         drawn = dict.fromkeys(opening.start(nature) for _ in range(SAMPLE if uncertain else 0))
         self.starts = [[(instance.names[a], a in state) for a in uncertain] for state in drawn]
 
-    def pursue(self, wish: Preference) -> None:
+    def pursue(self, preference: Preference) -> None:
         """`latest` is then a plan that is still to be offered, if this found one."""
         model = self.request.original
-        for objects in product(*map(model.objects_of, wish.variables)):
-            demand = Demand(wish, objects)
+        for objects in product(*map(model.objects_of, preference.variables)):
+            demand = Demand(preference, objects)
             hopeless = self._hopeless(demand)
             if not hopeless and self._adopt(demand):
                 continue
@@ -150,13 +150,15 @@ class Cases:
             return copies.get(name, atom)
 
         parts = [model.goal]
-        for wish, objects, start, end in demands:
+        for preference, objects, start, end in demands:
             case = [(at_start(name), value) for name, value in start]
             case += [(atom_named(name), value) for name, value in end]
-            others = [Not(Equal(x.name, y)) for x, y in zip(wish.variables, objects, strict=True)]
+            others = [
+                Not(Equal(x.name, y)) for x, y in zip(preference.variables, objects, strict=True)
+            ]
             excuses = [Not(atom) if value else atom for atom, value in case]
-            body = _any(*others, *excuses, wish.condition)
-            parts.append(Quantified(every=True, variables=wish.variables, body=body))
+            body = _any(*others, *excuses, preference.condition)
+            parts.append(Quantified(every=True, variables=preference.variables, body=body))
         model.goal = Junction(every=True, parts=parts)
         request.budget.spend(SETUP_WORK)
         return PddlRequest(model, request.objective._replace(optimal=False), request.budget)

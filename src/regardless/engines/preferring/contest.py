@@ -38,13 +38,13 @@ SAME_CHANCE = 1e-9
 
 def leaves_to_chance(request: Request, plan: Plan) -> bool:
     """Whether it may miss a preference without a weight. To lower its cost could then do harm."""
-    wishes = request.original.preferences if isinstance(request, PddlRequest) else []
-    return any(wish.weight is None and plan.preferences.get(wish.name) != 1 for wish in wishes)
+    preferences = request.original.preferences if isinstance(request, PddlRequest) else []
+    return any(each.weight is None and plan.preferences.get(each.name) != 1 for each in preferences)
 
 
 def solve(request: PddlRequest) -> Result:
     began = request.budget.work
-    plain = _demanding(request, [], wishes=False)
+    plain = _demanding(request, [], keeps_rest=False)
     first = _solved(plain)
     if first is None:
         # Without the preferences, numbers may be followed in a narrower window.
@@ -61,7 +61,7 @@ class Contest:
         self.work = work
         self.found: Plan | Policy = first
         self.plan = request.certify(first)
-        weights = {wish.name: wish.weight for wish in request.original.preferences}
+        weights = {each.name: each.weight for each in request.original.preferences}
         self.ranked = [name for name, weight in weights.items() if weight is None]
         self.weighted = sorted(weights.keys() - self.ranked, key=lambda x: (-(weights[x] or 0), x))
 
@@ -70,13 +70,13 @@ class Contest:
         sure = self._guarantee_some()
         if request.model.partial:
             if objective.optimal and self.weighted:
-                self._offer(_solved(_demanding(request, sure, wishes=True)))
+                self._offer(_solved(_demanding(request, sure, keeps_rest=True)))
             if self._may_miss():
                 self._with_hidden_state()
             return self.found
         if self._may_miss():
             self._try_without_retries(sure)
-            for found in self._pursued(_demanding(request, sure, wishes=True)):
+            for found in self._pursued(_demanding(request, sure, keeps_rest=True)):
                 self._offer(found)
         is_unsure = leaves_to_chance(request, self.plan)
         if is_unsure or not objective.is_strong:
@@ -98,9 +98,9 @@ class Contest:
         for name in self.ranked + self.weighted:
             before, cases.latest = list(cases.demands), None
             with Allowance(request.budget, PURSUIT_WORK):
-                for wish in request.original.preferences:
-                    if wish.name == name:
-                        cases.pursue(wish)
+                for each in request.original.preferences:
+                    if each.name == name:
+                        cases.pursue(each)
             if cases.latest is not None and not self._offer(cases.latest) and name in self.weighted:
                 cases.demands = before
         with suppress(TooManyOutcomes):
@@ -112,7 +112,7 @@ class Contest:
         for name in self.ranked + self.weighted:
             found = None
             with Allowance(request.budget, self.work):
-                found = _solved(_demanding(request, [*kept, name], wishes=False))
+                found = _solved(_demanding(request, [*kept, name], keeps_rest=False))
             if found is not None and (self._offer(found) or name in self.ranked):
                 kept.append(name)
             else:
@@ -123,7 +123,7 @@ class Contest:
         """A plan that must prepare for every outcome cannot wait for the one that ends it soon."""
         objective = self.request.objective
         if not objective.is_strong:
-            strong = _demanding(self.request, sure, wishes=False)
+            strong = _demanding(self.request, sure, keeps_rest=False)
             strong.objective = objective._replace(guarantee="strong")
             found = None
             with Allowance(self.request.budget, self.work):
@@ -169,7 +169,7 @@ class Contest:
 
 def beats(request: PddlRequest, new: Plan, old: Plan) -> bool:
     """By the chance of each preference without a weight, in the order written, and then by cost."""
-    for name in [wish.name for wish in request.original.preferences if wish.weight is None]:
+    for name in [each.name for each in request.original.preferences if each.weight is None]:
         chance, before = new.preferences.get(name, 0.0), old.preferences.get(name, 0.0)
         if abs(chance - before) > SAME_CHANCE * before:
             return chance > before
@@ -181,16 +181,18 @@ def beats(request: PddlRequest, new: Plan, old: Plan) -> bool:
     return costs[0] < costs[1]
 
 
-def _demanding(request: PddlRequest, names: list[str], *, wishes: bool) -> PddlRequest:
-    """The request with these preferences as part of the goal. With `wishes`, the others stay."""
+def _demanding(request: PddlRequest, names: list[str], *, keeps_rest: bool) -> PddlRequest:
+    """The request with these preferences as part of the goal. With `keeps_rest`, the others stay."""
     model = copy(request.original)
     demands = [
-        Quantified(every=True, variables=wish.variables, body=wish.condition)
-        for wish in model.preferences
-        if wish.name in names
+        Quantified(every=True, variables=each.variables, body=each.condition)
+        for each in model.preferences
+        if each.name in names
     ]
     model.goal = Junction(every=True, parts=[model.goal, *demands])
-    model.preferences = [wish for wish in model.preferences if wishes and wish.name not in names]
+    model.preferences = [
+        each for each in model.preferences if keeps_rest and each.name not in names
+    ]
     return PddlRequest(model, request.objective, request.budget)
 
 

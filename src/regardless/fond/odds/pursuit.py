@@ -47,7 +47,7 @@ def pursue(dead_ends: DeadEnds, final_schema: int) -> Controller | None:
 
 @final
 class Pursuit(PathSource):
-    """A wish is the literal of a preference. An aim is a list of wishes."""
+    """A soft goal is the literal of a preference. An aim is a list of those."""
 
     def __init__(self, moves: SafeMoves, steps: Steps, finish: i64) -> None:
         super().__init__()
@@ -59,8 +59,8 @@ class Pursuit(PathSource):
         self.finish = finish
         self.goal = self.dynamics.task.actions[finish].precondition
         self.weights: dict[int, float] = {}
-        self._note_wishes(self.dynamics.task.actions[finish].effect)
-        self.wishes = sorted(self.weights, key=self.weights.__getitem__, reverse=True)
+        self._note_soft_goals(self.dynamics.task.actions[finish].effect)
+        self.soft_goals = sorted(self.weights, key=self.weights.__getitem__, reverse=True)
         self._outcome = Outcome(self.dynamics)
         self._plain = WeakPlanFinder(moves, steps)
         # What the path through each state is after, and all that some path was.
@@ -68,23 +68,25 @@ class Pursuit(PathSource):
         self._pursued: dict[int, None] = {}
         self._causes: dict[int, list[vec[i64]]] = {}
 
-    def _note_wishes(self, effect: Effect) -> None:
+    def _note_soft_goals(self, effect: Effect) -> None:
         if effect.cost > 0.0 and len(effect.condition) == 1:
-            wish = negated(effect.condition[0])
-            self.weights[wish] = self.weights.get(wish, 0.0) + effect.cost
+            soft_goal = negated(effect.condition[0])
+            self.weights[soft_goal] = self.weights.get(soft_goal, 0.0) + effect.cost
         for part in effect.parts:
-            self._note_wishes(part)
+            self._note_soft_goals(part)
 
     def find(self, root: i64, nearby: list[Step], deadline: i64) -> PathNode | None:
         self.exhausted = []
         self._catch_up()
-        self.relaxation.explore(self.dynamics.state(root), vec[i64](list(self.goal) + self.wishes))
+        self.relaxation.explore(
+            self.dynamics.state(root), vec[i64](list(self.goal) + self.soft_goals)
+        )
         costs = self.relaxation.costs[:]
-        within_reach = [wish for wish in self.wishes if costs[wish] != UNREACHED]
+        within_reach = [soft_goal for soft_goal in self.soft_goals if costs[soft_goal] != UNREACHED]
         aim = self._aims.get(nearby[-1].state if nearby else root, [])
         end: PathNode | None = None
         if within_reach and all(costs[literal] != UNREACHED for literal in self.goal):
-            if aim and all(wish in within_reach for wish in aim):
+            if aim and all(soft_goal in within_reach for soft_goal in aim):
                 end = self._rejoining(root, aim, nearby) or self._path(root, aim)
                 end = end and self._cut(end, aim)
             if end is None:
@@ -113,19 +115,19 @@ class Pursuit(PathSource):
         lucky.inherit(real)
         return lucky
 
-    def _choose(self, root: i64, wishes: list[int]) -> tuple[list[int], PathNode | None]:
+    def _choose(self, root: i64, soft_goals: list[int]) -> tuple[list[int], PathNode | None]:
         """The weightiest first, each joins the aim if there is a path that is worth its cost."""
         aim: list[int] = []
         best = self._path(root, aim)
         if best is None:
             return aim, None
         least = self._cost(best)
-        for index, wish in enumerate(wishes):
-            # Wishes of one weight often stand or fall together.
-            peers = [x for x in wishes[index:] if self.weights[x] == self.weights[wish]]
-            is_first = index == 0 or self.weights[wishes[index - 1]] != self.weights[wish]
-            for more in [peers, [wish]] if is_first and len(peers) > 1 else [[wish]]:
-                end = None if wish in aim else self._path(root, aim + more)
+        for index, soft_goal in enumerate(soft_goals):
+            # Soft goals of one weight often stand or fall together.
+            peers = [x for x in soft_goals[index:] if self.weights[x] == self.weights[soft_goal]]
+            is_first = index == 0 or self.weights[soft_goals[index - 1]] != self.weights[soft_goal]
+            for more in [peers, [soft_goal]] if is_first and len(peers) > 1 else [[soft_goal]]:
+                end = None if soft_goal in aim else self._path(root, aim + more)
                 if end is not None and self._cost(end) <= least:
                     aim, best, least = aim + more, end, self._cost(end)
         return aim, self._cut(best, aim) if aim else None
@@ -147,7 +149,7 @@ class Pursuit(PathSource):
         return PathNode(outcomes[0], end, self.finish) if outcomes else None
 
     def _search(self, root: i64, goals: vec[i64], work: i64) -> PathNode | None:
-        """In a task of its own, since it must not end at a step that has let go of a wish."""
+        """In a task of its own, since it must not end at a step that has let go of a soft goal."""
         task, budget = self.dynamics.task, self.dynamics.budget
         if all_hold(self.dynamics.state(root), goals):
             return PathNode(root, None, -1)
@@ -180,7 +182,7 @@ class Pursuit(PathSource):
 
     def _serves(self, step: Step, aim: list[int]) -> bool:
         theirs = self._aims.get(step.state, [])
-        return not step.is_retracted and all(wish in theirs for wish in aim)
+        return not step.is_retracted and all(soft_goal in theirs for soft_goal in aim)
 
     def _cost(self, end: PathNode) -> float:
         total, path = 0.0, end.path()
@@ -195,24 +197,24 @@ class Pursuit(PathSource):
         """Why a state is not after more, and at the very end, that it has what it is after."""
         state = self.dynamics.state(number)
         reasons: list[int] = []
-        if all_hold(state, self.goal) and all(holds(state, wish) for wish in aim):
+        if all_hold(state, self.goal) and all(holds(state, soft_goal) for soft_goal in aim):
             reasons += aim
-        for wish in self._pursued:
-            if wish not in aim:
-                reasons += list(self._cause(state, wish))
+        for soft_goal in self._pursued:
+            if soft_goal not in aim:
+                reasons += list(self._cause(state, soft_goal))
         return vec[i64](reasons)
 
-    def _cause(self, state: vec[i64], wish: i64) -> vec[i64]:
+    def _cause(self, state: vec[i64], soft_goal: i64) -> vec[i64]:
         """Literals that keep it out of reach even without deletes. None, if it is not that."""
-        known = self._causes.setdefault(wish, [])
+        known = self._causes.setdefault(soft_goal, [])
         self.dynamics.budget.spend(20 * len(known))
         for cause in reversed(known):
             if all_hold(state, cause):
                 return cause
-        if self.relaxation.explore(state, vec[i64]([wish])):
+        if self.relaxation.explore(state, vec[i64]([soft_goal])):
             return vec[i64]()
         nothing = vec[bool]([False] * self.relaxation.graph.literal_count)
-        known.append(Generalisation(self.relaxation, nothing, wish).cube)
+        known.append(Generalisation(self.relaxation, nothing, soft_goal).cube)
         return known[-1]
 
 

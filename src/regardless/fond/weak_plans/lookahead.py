@@ -49,7 +49,7 @@ class Lookahead:
     def follow(
         self, node: PathNode, subgoals: vec[i64], relaxed_plan: vec[i64], goals: vec[i64]
     ) -> PathNode:
-        """Achieve each wished literal by its action, or by another if that no longer applies."""
+        """Achieve each subgoal by its action, or by another if that no longer applies."""
         self._subgoals = subgoals
         self._relaxed_plan = relaxed_plan[:]
         self._first = 0
@@ -129,7 +129,7 @@ class Lookahead:
         return None
 
     def _try(self, node: PathNode, position: i64, action: i64) -> PathNode | None:
-        """Of the outcomes that grant the wish, take the one with the fewest side effects."""
+        """Of the outcomes that achieve the subgoal, take the one with the fewest side effects."""
         before = self.dynamics.state(node.state)
         best: PathNode | None = None
         fewest: i64 = 0

@@ -14,8 +14,8 @@ from regardless.verifier.odds.figures import Figures, figures_of
 from regardless.verifier.odds.liveness import Liveness
 from regardless.verifier.odds.nature import Lottery, Odometer, Opening, Picker
 from regardless.verifier.odds.tally import Tally
+from regardless.verifier.semantics.soft_goals import SoftGoals
 from regardless.verifier.semantics.terms import Condition
-from regardless.verifier.semantics.wishes import Wishes
 from regardless.verifier.semantics.world import State, World
 
 OUTCOME_WORK: Final = 1000
@@ -61,8 +61,8 @@ class Runs:
         self.budget = controller.instance.budget
         self.world = World(controller.instance)
         self.unreached = _goal_branches(controller)
-        self.wishes = Wishes(controller.instance)
-        self.liveness = Liveness(controller, [*self.unreached, *self.wishes.all_conditions()])
+        self.soft_goals = SoftGoals(controller.instance)
+        self.liveness = Liveness(controller, [*self.unreached, *self.soft_goals.all_conditions()])
         self.opening = Opening(controller.instance, self.liveness.at_start)
 
     def restart(self) -> None:
@@ -80,7 +80,7 @@ class Runs:
             if not nature.turn():
                 break
         chain, costs = Chain(self.budget), vec[float]()
-        tally = Tally(self.wishes)
+        tally = Tally(self.soft_goals)
         while len(costs) < len(nodes):
             step, state = nodes[len(costs)]
             mean = tally.stop(len(costs), self.world, state) if step == STOP else 0.0
@@ -102,7 +102,7 @@ class Runs:
         """A figure is unknown if even a few runs are too long to follow."""
         self.restart()
         nature, began = Lottery(), self.budget.work
-        runs, wins, total, tally = 0, 0, 0.0, Tally(self.wishes)
+        runs, wins, total, tally = 0, 0, 0.0, Tally(self.soft_goals)
         with Allowance(self.budget, min(OVERTIME * work, work + MOST_OVERTIME)):
             while runs < FEWEST_RUNS or (runs < MOST_RUNS and self.budget.work - began < work):
                 (step, state), paid = self.enter(nature), 0.0

@@ -25,23 +25,6 @@ def required_atoms(formula: Formula, value: bool) -> list[Atom]:
     return []
 
 
-def leaves_of(effects: list[syntax.Effect]) -> list[syntax.Effect]:
-    """The assignments, updates and charges within these effects."""
-    leaves: list[syntax.Effect] = []
-    waiting = effects.copy()
-    while waiting:
-        effect = waiting.pop()
-        if isinstance(effect, syntax.Together):
-            waiting.extend(effect.parts)
-        elif isinstance(effect, syntax.OneOf):
-            waiting.extend(effect.branches)
-        elif isinstance(effect, (syntax.When, syntax.ForEach)):
-            waiting.append(effect.body)
-        else:
-            leaves.append(effect)
-    return leaves
-
-
 def terms_in(effect: syntax.Effect) -> set[str]:
     """Every object and variable that the effect or its conditions name."""
     terms: set[str] = set()

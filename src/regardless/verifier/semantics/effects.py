@@ -8,7 +8,7 @@ from typing import Final, final
 
 from regardless.model import syntax
 from regardless.model.numeric import Comparison, Number, Update, divisors_in
-from regardless.verifier.semantics.bindings import Binding, leaves_of, required_atoms, terms_in
+from regardless.verifier.semantics.bindings import Binding, required_atoms, terms_in
 from regardless.verifier.semantics.formulas import Formulas
 from regardless.verifier.semantics.numbers import clash
 from regardless.verifier.semantics.terms import (
@@ -153,7 +153,7 @@ def _with_sharing(effect: syntax.Effect) -> list[tuple[syntax.Effect, bool]]:
     setters: dict[str, set[syntax.Effect]] = {}
     large: dict[syntax.Effect, set[str]] = {}
     for part in parts:
-        leaves = leaves_of([part])
+        leaves = syntax.leaves_of([part])
         assigned = [leaf.atom.predicate for leaf in leaves if isinstance(leaf, syntax.Assign)]
         for predicate in assigned:
             setters.setdefault(predicate, set()).add(part)

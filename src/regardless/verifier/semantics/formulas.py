@@ -8,7 +8,7 @@ from regardless.core.budget import Budget
 from regardless.model import syntax
 from regardless.model.numeric import Comparison, Exact, Number, relates, spell
 from regardless.pddl.source import canonical
-from regardless.verifier.semantics.bindings import Binder, Binding, leaves_of, required_atoms
+from regardless.verifier.semantics.bindings import Binder, Binding, required_atoms
 from regardless.verifier.semantics.numbers import Numbers
 from regardless.verifier.semantics.terms import ALWAYS, NEVER, Condition, join
 
@@ -32,7 +32,7 @@ class Formulas:
         for derivation in model.derivations:
             self.derivations.setdefault(derivation.predicate, []).append(derivation)
         self.varying = set(self.derivations)
-        for leaf in leaves_of([schema.effect for schema in model.schemas]):
+        for leaf in syntax.leaves_of([schema.effect for schema in model.schemas]):
             if isinstance(leaf, syntax.Assign):
                 self.varying.add(leaf.atom.predicate)
         self.varying.update([atom.predicate for atom in model.uncertain])

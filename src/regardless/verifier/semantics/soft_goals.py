@@ -8,15 +8,15 @@ from regardless.verifier.semantics.world import State, World
 
 
 @final
-class Wishes:
+class SoftGoals:
     def __init__(self, instance: Instance) -> None:
         self.conditions: dict[str, list[Condition]] = {}
         self.weights: dict[str, float] = {}
-        for wish in instance.model.preferences:
-            self.weights[wish.name] = wish.weight or 0.0
-            own = self.conditions.setdefault(wish.name, [])
-            for binding in instance.binder.extend({}, wish.variables, []):
-                own.append(instance.condition(wish.condition, binding, value=True))
+        for preference in instance.model.preferences:
+            self.weights[preference.name] = preference.weight or 0.0
+            own = self.conditions.setdefault(preference.name, [])
+            for binding in instance.binder.extend({}, preference.variables, []):
+                own.append(instance.condition(preference.condition, binding, value=True))
 
     def all_conditions(self) -> list[Condition]:
         return [each for conditions in self.conditions.values() for each in conditions]

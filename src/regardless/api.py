@@ -5,10 +5,10 @@ from regardless.errors import BadProblem, Error, GaveUp, InvalidPlan, NoPlan, Of
 from regardless.events import Event
 from regardless.explanation.full import explain
 from regardless.explanation.model import Explanation
-from regardless.export.and_or import draw_and_or
 from regardless.export.formats import export_plan
-from regardless.export.grid import draw_grid
 from regardless.export.picture import draw_plan
+from regardless.export.searches.and_or import draw_and_or
+from regardless.export.searches.grid import draw_grid
 from regardless.limits import Limits
 from regardless.plan.model import Plan
 from regardless.plan.running.run import DeadEnd, Run

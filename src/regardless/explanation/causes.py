@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from regardless.core.budget import Allowance
-from regardless.explanation.game import SIDE_WORK, Game, Move, Path, trace
+from regardless.explanation.games.game import SIDE_WORK, Game, Move, Path, trace
 from regardless.explanation.loops import held_loop
 from regardless.explanation.model import Explanation, listing
 from regardless.plan.wording import show

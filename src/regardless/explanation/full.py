@@ -11,10 +11,10 @@ from regardless.engines.requests.request import Request
 from regardless.errors import NoPlan
 from regardless.explanation.causes import causes
 from regardless.explanation.effort import best_within
+from regardless.explanation.games.python_game import PythonGame
 from regardless.explanation.hidden_state.fewest_worlds import hidden_causes
 from regardless.explanation.hidden_state.python_worlds import PythonWorlds
 from regardless.explanation.model import Explanation, listing
-from regardless.explanation.python_game import PythonGame
 from regardless.explanation.task_causes import task_causes
 from regardless.limits import Limits
 from regardless.objective import Objective

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from regardless.explanation.game import Game, Move, Path
+from regardless.explanation.games.game import Game, Move, Path
 from regardless.explanation.model import Explanation
 from regardless.plan.wording import show
 

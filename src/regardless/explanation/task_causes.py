@@ -7,10 +7,10 @@ from math import inf
 from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.causes import causes
+from regardless.explanation.games.task_game import TaskGame
 from regardless.explanation.model import Explanation
 from regardless.explanation.slips import likely_slip
 from regardless.explanation.supplies import short_supply
-from regardless.explanation.task_game import TaskGame
 
 
 def task_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:

@@ -182,7 +182,7 @@ def beats(request: PddlRequest, new: Plan, old: Plan) -> bool:
 
 
 def _demanding(request: PddlRequest, names: list[str], *, keeps_rest: bool) -> PddlRequest:
-    """The request with these preferences as part of the goal. With `keeps_rest`, the others stay."""
+    """The request with these preferences as part of the goal. `keeps_rest` keeps the others."""
     model = copy(request.original)
     demands = [
         Quantified(every=True, variables=each.variables, body=each.condition)

@@ -8,7 +8,7 @@ from regardless.core.budget import Allowance, Budget
 from regardless.core.subsets import fewest
 from regardless.errors import InvalidPlan
 from regardless.explanation.causes import causes, trusting
-from regardless.explanation.game import SIDE_WORK, Game
+from regardless.explanation.games.game import SIDE_WORK, Game
 from regardless.explanation.model import Explanation, listing
 from regardless.plan.model import Plan
 from regardless.plan.wording import show

@@ -7,9 +7,9 @@ from regardless.core.budget import Budget
 from regardless.core.checked_callbacks import Rules
 from regardless.core.order import in_order
 from regardless.engines.requests.python_request import PythonRequest
-from regardless.explanation.game import Game
+from regardless.explanation.games.game import Game
+from regardless.explanation.games.python_game import PythonGame, solve_variant, started_at
 from regardless.explanation.hidden_state.fewest_worlds import Worlds
-from regardless.explanation.python_game import PythonGame, solve_variant, started_at
 from regardless.objective import ANY_PLAN, Objective
 from regardless.plan.model import Plan
 from regardless.plan.wording import show

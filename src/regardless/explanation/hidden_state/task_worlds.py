@@ -11,10 +11,10 @@ from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.blockers import blocked_goal
 from regardless.explanation.causes import causes
-from regardless.explanation.game import Game
+from regardless.explanation.games.game import Game
+from regardless.explanation.games.task_game import TaskGame
 from regardless.explanation.hidden_state.fewest_worlds import Worlds, hidden_causes
 from regardless.explanation.model import Explanation
-from regardless.explanation.task_game import TaskGame
 from regardless.grounding.grounder import ground
 from regardless.model.syntax import Atom, Model, Not
 from regardless.objective import ANY_PLAN, Objective

@@ -7,7 +7,7 @@ from regardless.core.budget import Budget
 from regardless.core.checked_callbacks import Rules
 from regardless.engines.decide import decide
 from regardless.engines.requests.python_request import PythonRequest
-from regardless.explanation.game import Game, Path
+from regardless.explanation.games.game import Game, Path
 from regardless.explanation.model import Explanation, listing
 from regardless.objective import ANY_PLAN, Objective
 from regardless.plan.model import Plan

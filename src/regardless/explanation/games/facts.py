@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from regardless.core.budget import Allowance
 from regardless.core.subsets import fewest
-from regardless.explanation.game import SIDE_WORK
+from regardless.explanation.games.game import SIDE_WORK
 from regardless.explanation.model import listing
 from regardless.fond.dead_ends.generalisation import Generalisation
 from regardless.heuristics.ff import UNREACHED
@@ -17,7 +17,7 @@ from regardless.task.bits import all_hold, holds
 from regardless.task.ground_task import Task
 
 if TYPE_CHECKING:
-    from regardless.explanation.task_game import TaskGame
+    from regardless.explanation.games.task_game import TaskGame
 
 
 def ruinous_facts(game: "TaskGame", start: int, end: int) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from math import inf
 from typing import Any
 
 from regardless.errors import BadProblem, OffPlan
-from regardless.export.and_or_tree import Choices, Tree
 from regardless.export.diagram import Diagram, Edge, Emphasis, Node
 from regardless.export.picture import MOST_EDGES, draw
+from regardless.export.searches.and_or_tree import Choices, Tree
 from regardless.limits import Limits
 from regardless.plan.model import Plan
 from regardless.plan.svg import Picture

@@ -16,8 +16,8 @@ from mypy_extensions import i64
 from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.explanation.blockers import blocked_goal
-from regardless.explanation.facts import clashing_goals, clashing_needs, never, ruinous_facts
-from regardless.explanation.game import Game, Move, Path
+from regardless.explanation.games.facts import clashing_goals, clashing_needs, never, ruinous_facts
+from regardless.explanation.games.game import Game, Move, Path
 from regardless.explanation.model import Explanation, listing
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.decision import find_plan

@@ -1,0 +1,1 @@
+"""Problems as games against nature, on which the causes are sought."""

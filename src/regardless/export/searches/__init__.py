@@ -1,0 +1,1 @@
+"""Pictures of a search, and not of its plan."""

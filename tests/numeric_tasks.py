@@ -78,13 +78,7 @@ class NumericOracle(Oracle):
         head, *rest = effect
         if head == "oneof":
             return [way for part in rest for way in self.ways(part, atoms, binding)]
-        if head == "when":
-            parts = [(rest[1], binding)] * self.holds(rest[0], atoms, binding)
-        elif head == "forall":
-            parts = [(rest[1], binding | more) for more in self.bindings(rest[:1])]
-        elif head == "and":
-            parts = [(part, binding) for part in rest]
-        else:
+        if (parts := self.parts(effect, atoms, binding)) is None:
             return [[(effect, binding)]]
         ways = [[]]
         for part, inner in parts:

@@ -135,6 +135,15 @@ class Oracle:
         atoms = self.closure(state)
         return all(self.holds(tree_of(literal), atoms, {}) for literal in literals)
 
+    def parts(self, effect, atoms, binding):
+        """Those that all apply, each with its binding; None for a plain effect."""
+        head, *rest = effect
+        if head == "when":
+            return [(rest[1], binding)] * self.holds(rest[0], atoms, binding)
+        if head == "forall":
+            return [(rest[1], binding | more) for more in self.bindings(rest[:1])]
+        return [(part, binding) for part in rest] if head == "and" else None
+
     def firings(self, effect, atoms, binding):
         """Every way for the effect to go, as (adds, deletes, cost)."""
         head, *rest = effect
@@ -144,13 +153,7 @@ class Oracle:
             return [((), (), rest[0])]
         if head == "not":
             return [((), self.firings(rest[0], atoms, binding)[0][0], 0)]
-        if head == "when":
-            parts = [(rest[1], binding)] * self.holds(rest[0], atoms, binding)
-        elif head == "forall":
-            parts = [(rest[1], binding | more) for more in self.bindings(rest[:1])]
-        elif head == "and":
-            parts = [(part, binding) for part in rest]
-        else:
+        if (parts := self.parts(effect, atoms, binding)) is None:
             return [(((head, *(binding.get(term, term) for term in rest)),), (), 0)]
         ways = [((), (), 0)]
         for part, inner in parts:

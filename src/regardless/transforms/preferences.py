@@ -43,16 +43,8 @@ def transform(model: syntax.Model, objective: Objective, budget: Budget) -> Tran
 
 
 def _weights(model: syntax.Model) -> dict[str, float]:
-    weights = {
-        preference.name: preference.weight
-        for preference in model.preferences
-        if preference.weight is not None
-    }
-    ranked = list(
-        dict.fromkeys(
-            preference.name for preference in model.preferences if preference.weight is None
-        )
-    )
+    weights = {each.name: each.weight for each in model.preferences if each.weight is not None}
+    ranked = list(dict.fromkeys(each.name for each in model.preferences if each.weight is None))
     charges = [amount for schema in model.schemas for amount in _amounts(schema.effect)]
     weight = max([1.0, *weights.values(), *model.values.values(), *charges])
     for name in reversed(ranked):

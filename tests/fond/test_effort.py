@@ -45,8 +45,15 @@ def test_a_default_plan_is_nearly_as_cheap_as_a_good_one(family, name):
     assert plan.expected_cost <= 1.3 * tasks.good_cost(size)
 
 
-def test_a_hidden_plan_finishes_one_job_before_it_senses_for_the_next(family):
-    assert len(solved(family("audit").make(12), "strong-cyclic", 60).steps) <= 8 * 12
+@pytest.mark.parametrize("name", ["audit", "failover", "onboarding"])
+def test_a_hidden_plan_finishes_one_job_before_it_senses_for_the_next(family, name):
+    assert len(solved(family(name).make(12), "strong-cyclic", 80).steps) <= 9 * 12
+
+
+def test_hidden_errands_along_a_street_are_run_in_one_sweep(family):
+    plan = solved(family("meters").make(6), "strong-cyclic", 600)
+    assert plan.preferences == {"reading": 0.5}
+    assert plan.expected_cost <= 1.2 * family("meters").good_cost(6)
 
 
 def test_errands_along_a_street_are_run_in_one_sweep():

@@ -127,9 +127,10 @@ class Factors:
         return hidden
 
     def _marks_of_cases(self, hidden: set[int]) -> list[int]:
-        """Certain atoms, set one way only, that a rule joins to hidden ones: "locked or swept".
+        """Certain atoms that a rule joins to hidden ones, as in "locked or swept".
 
-        Branches differ in them for good, and can meet again only if regions relate the two.
+        Branches differ in them for good, and can meet again only if regions relate the two. Those
+        that pass to and fro together, such as places, would tie all factors into one.
         """
         actions = self.problem.actions
         if not self.derived or not any(action.observes for action in actions):
@@ -138,9 +139,15 @@ class Factors:
         marks: set[int] = set()
         for head in self.derived:
             if head not in self.recursive and not hidden.isdisjoint(self.cone(head)):
-                read = [x for body in self.bodies.get(head, []) for x in body]
-                marks.update([atom_of(x) for x in read if (x in sets) != (negated(x) in sets)])
-        return sorted(marks - hidden)
+                marks.update([atom_of(x) for body in self.bodies.get(head, []) for x in body])
+        marks = {atom for atom in marks - hidden if 2 * atom in sets or 2 * atom + 1 in sets}
+        tied: set[int] = set()
+        for effect in [effect for action in actions for effect in action.effects]:
+            both = [
+                atom_of(x) for x in effect.literals if atom_of(x) in marks and negated(x) in sets
+            ]
+            tied.update(both if len(both) > 1 else [])
+        return sorted(marks - tied)
 
     def _links(self) -> list[list[int]]:
         links = [self.hidden_in([true_literal(atom)]) for atom in self.derived]

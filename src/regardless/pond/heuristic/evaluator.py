@@ -64,7 +64,7 @@ class Evaluator:
         self.revision: i64 = 0
         self.has_failed = False  # a branch that had been taken up had no plan
         self.frontier = beliefs.start  # where a search last took up a branch
-        # Actions with a literal of the start that they restore, and that the goal will need.
+        # Actions with a literal of the start that they may restore, and that the goal will need.
         self.tidying: dict[FlatAction, int] = {}
         harmful = [bytes(map(self._is_harmful, group)) for group in beliefs.factors.groups]
         self._least_helpful = Counterexample(harmful)

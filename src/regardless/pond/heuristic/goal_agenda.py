@@ -4,9 +4,13 @@ A plan that works on two goals at once preconditions a branch for each pair of r
 after the other, the branches of the first meet again before the second begins.
 """
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from regardless.core.graphs import post_order
 from regardless.pond.beliefs.factors import Factors
 from regardless.pond.heuristic.evaluator import Evaluator
+from regardless.pond.heuristic.relaxation import NEVER
 from regardless.pond.task import FlatAction
 from regardless.task.literals import atom_of, is_negative, negated
 
@@ -34,15 +38,22 @@ def agenda(evaluator: Evaluator) -> list[int]:
                 x for x in sorted(preconditions[goal]) if _lasts(x, setters, beliefs.factors)
             ]
             goals.extend([literal for literal in lasting if literal not in goals])
-    for literal in sorted({x for goal in beliefs.problem.goal for x in preconditions[goal]}):
+    needs = {x for goal in beliefs.problem.goal for x in preconditions[goal]}
+    for literal in sorted(needs.union(beliefs.problem.goal)):
         if beliefs.start.knows(literal):
-            restoring = [each for each in setters.get(literal, []) if not each.observes]
-            evaluator.tidying.update({x: literal for x in restoring if literal in _sure_effects(x)})
-    evaluator.explore_optimistically(beliefs.start, beliefs.goal)
+            evaluator.tidying.update(dict.fromkeys(setters.get(literal, []), literal))
+    # Luck may meet a derived goal at once, so it is as far as the farthest action that serves it.
+    served = {goal: [x for x in _sources(goal, beliefs.factors) if x in setters] for goal in goals}
+    wanted = dict.fromkeys(beliefs.problem.goal + [x for each in served.values() for x in each])
+    evaluator.explore_optimistically(beliefs.start, vec[i64](list(wanted)))
     layers = evaluator.graph.known_at
+    distances = {
+        goal: max([int(layers[goal])] + [int(layers[x]) for x in served[goal] if layers[x] < NEVER])
+        for goal in goals
+    }
     # What holds already, but can be undone and redone, is left to the end.
     ranked = [
-        (beliefs.start.knows(goal) and goal in setters, int(layers[goal]), goal) for goal in goals
+        (beliefs.start.knows(goal) and goal in setters, distances[goal], goal) for goal in goals
     ]
     order = [goal for _, _, goal in sorted(ranked)]
     # A goal comes before those that take away what it needs (Koehler and Hoffmann 2000).
@@ -56,7 +67,13 @@ def agenda(evaluator: Evaluator) -> list[int]:
 
 
 def _lasts(literal: int, setters: dict[int, list[FlatAction]], factors: Factors) -> bool:
-    """Whether actions can make it true, and never false again. It may be derived."""
+    """Whether actions can make it true, and never false again."""
+    basic = _sources(literal, factors)
+    return any(x in setters for x in basic) and not any(negated(x) in setters for x in basic)
+
+
+def _sources(literal: int, factors: Factors) -> list[int]:
+    """The basic literals that speak for it: itself, unless it is derived."""
     sources, basic = [literal], list[int]()
     for each in sources:
         if atom_of(each) < factors.basic_count:
@@ -65,7 +82,7 @@ def _lasts(literal: int, setters: dict[int, list[FlatAction]], factors: Factors)
             factors.budget.spend(10 * len(body) + len(sources))
             signed = [negated(x) if is_negative(each) else x for x in body]
             sources.extend([x for x in signed if x not in sources])
-    return any(x in setters for x in basic) and not any(negated(x) in setters for x in basic)
+    return basic
 
 
 def _common(sets: list[set[int]]) -> set[int]:

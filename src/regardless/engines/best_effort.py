@@ -21,10 +21,8 @@ if TYPE_CHECKING:
 EXACT_WORK = 400_000_000
 """Under a second, which settles some ten thousand states."""
 
-RECHOOSING_WORK = 300_000_000
-LONG_SEARCH = 2_500_000_000
-"""About as long again, for the states that a plan over partial states covers. It shrinks to nothing
-as the work so far nears the second figure, some seconds."""
+RECHOOSING_WORK = 400_000_000
+"""As much again, for the states that a plan over partial states covers."""
 
 PATIENCE = 1_000_000_000_000
 TURN = 20_000_000
@@ -79,11 +77,10 @@ def _likeliest(request: PddlRequest, controller: "Controller") -> "Plan | Policy
 
     first = extract(controller)
     to_beat = (request.certify(first).probability or 0.0) / (1 - bettering.LEAST_GAIN)
-    work = min(RECHOOSING_WORK, (LONG_SEARCH - request.budget.work) // 4)
-    if to_beat < 1 and work > 0:
+    if to_beat < 1:
         with bettering.optional(request.budget, None):
             request.budget.phase = "searching for a better chance"
-            if (policy := rechosen(controller, to_beat, work)) is not None:
+            if (policy := rechosen(controller, to_beat, RECHOOSING_WORK)) is not None:
                 request.certify(policy)
                 return policy
     return first

@@ -29,6 +29,9 @@ UNLIKELY_ESTIMATES: Final = 10
 FEW_MOVES: Final = 32
 """On top of that, enough for every outcome of this many of the widest moves."""
 
+WAY_OUT_STRETCH: Final = 4
+"""The blind search for a way out gets this many times the work of a search for the goal."""
+
 
 @final
 class BestEffortPlanner(Planning):
@@ -114,9 +117,7 @@ class BestEffortPlanner(Planning):
         if path is None and (known is None or known.depth > LOST):
             path = self._path(link, chance)
         if path is None and known is None:
-            path = self.paths.last_path(state, nearby_steps(link), self._allowance(chance))
-        if path is None and known is None and (end := self._way_out(state)) is not None:
-            path = RiskyPath(end, [], source)
+            path = self._last_resort(link, source, self._allowance(chance))
         if path is not None:
             self._add(path, chance)
         elif known is None:
@@ -126,6 +127,20 @@ class BestEffortPlanner(Planning):
         nearby, work = nearby_steps(link), self._allowance(chance)
         path = self.paths.any_path(link.state, nearby, work)
         return self.paths.safer(path, nearby, chance, work) if path and self.is_careful else path
+
+    def _last_resort(self, link: Link, source: Step, work: i64) -> RiskyPath | None:
+        """A path to the goal or a way out, whichever takes less work. None if there is neither."""
+        while True:
+            path = self.paths.last_path(link.state, nearby_steps(link), work)
+            if path is not None:
+                return path
+            waiting = deque([PathNode(link.state, None, -1)])
+            end = self._way_out(waiting, self.dynamics.budget.work + WAY_OUT_STRETCH * work)
+            if end is not None:
+                return RiskyPath(end, [], source)
+            if not waiting:
+                return None
+            work *= 4
 
     def _allowance(self, chance: float) -> i64:
         estimates = UNLIKELY_ESTIMATES + int(LIKELY_ESTIMATES * chance) + FEW_MOVES * self._widest
@@ -158,11 +173,10 @@ class BestEffortPlanner(Planning):
                     steps.regression.include_all(step.when, reason)
                     steps.note_growth(step)
 
-    def _way_out(self, root: i64) -> PathNode | None:
-        """The shortest path to a state that has a step or is plainly lost, if there is one."""
-        dynamics, seen = self.dynamics, {int(root)}
-        waiting = deque([PathNode(root, None, -1)])
-        while waiting:
+    def _way_out(self, waiting: deque[PathNode], deadline: i64) -> PathNode | None:
+        """The shortest path to a state that has a step or is plainly lost, if found in time."""
+        dynamics, seen = self.dynamics, {int(waiting[0].state)}
+        while waiting and dynamics.budget.work < deadline:
             node = waiting.popleft()
             known = self.steps.match(node.state)
             if self.causes.is_lost(node.state):

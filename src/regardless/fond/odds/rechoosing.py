@@ -6,7 +6,7 @@ the plan's steps, so that every state met has a way on, and the search stays sma
 """
 
 from math import inf
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -20,6 +20,9 @@ from regardless.search.task_space import TaskSpace
 from regardless.task.bits import all_hold
 from regardless.task.match_index import CubeIndex
 from regardless.task.outcomes import Outcome
+
+DEPARTING_PART: Final = 8
+"""Each departure opens states that must all be closed, and the first few gain most."""
 
 
 @final
@@ -76,10 +79,10 @@ class CoveredSpace(TaskSpace):
 
 
 def rechosen(controller: Controller, to_beat: float, work: i64) -> Policy | None:
-    """It departs from the plan for this much work, and has as much again to close the policy."""
+    """It departs from the plan at first, and then keeps to it, so that the policy closes."""
     space = CoveredSpace(controller)
     search = EnvelopeSearch(space, risks=True, guided=True)
-    search.advance(work)
+    search.advance(work // DEPARTING_PART)
     space.may_depart = False
     if search.advance(work) is not Status.SOLVED or search.solution().chance(space.start) < to_beat:
         return None

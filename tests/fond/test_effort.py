@@ -56,6 +56,13 @@ def test_hidden_errands_along_a_street_are_run_in_one_sweep(family):
     assert plan.expected_cost <= 1.2 * family("meters").good_cost(6)
 
 
+def test_a_moving_world_may_couple_the_variables_of_one_thing(family):
+    domain, problem = family("canal").make(20)
+    coupled = domain.replace("(when (not (inside ?l))", "(when (high ?l)")
+    assert coupled != domain
+    assert len(solved((coupled, problem), "strong-cyclic", 200).steps) < 8 * 20
+
+
 def test_errands_along_a_street_are_run_in_one_sweep():
     houses = list(range(1, 41))
     Random(1).shuffle(houses)

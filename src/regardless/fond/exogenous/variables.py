@@ -19,6 +19,8 @@ FEWEST_ALIKE: Final = 4
 """Fewer variables of one predicate have few enough outcomes, and are better planned for exactly."""
 MOST_VALUES: Final = 32
 """For one variable, and as many atoms. Each value may need a step of its own."""
+MOST_COUPLED: Final = 5
+"""The atoms of variables that become one. So few cannot have too many values."""
 
 Change = tuple[int, int]
 """The bits that an outcome adds, and those that it deletes."""
@@ -107,6 +109,7 @@ def exogenous_variables(dynamics: Dynamics, setters: Setters) -> list[Variable]:
             groups.note_side_choices(action.effect, action.precondition)
     for action in task.actions if groups.members else task.actions[:0]:
         groups.note_later_stages(action.effect)
+        groups.note_couplings(action.effect, [])
     families: dict[int, list[list[int]]] = {}
     for atom in sorted(groups.members):
         atoms = groups.members[atom]
@@ -133,6 +136,7 @@ class Groups:
         self.members: dict[int, list[int]] = {}
         self._choice_counts: dict[int, int] = {}
         self._noted: set[int] = set()
+        self._coupled: set[int] = set()
 
     def note_side_choices(self, effect: Effect, precondition: vec[i64]) -> None:
         """Among several choices of an action, those about atoms that it does not ask for."""
@@ -152,6 +156,24 @@ class Groups:
                 self._join([x >> 1 for x in others if self.task.atoms[x >> 1][1:] == things])
         for part in effect.parts:
             self.note_later_stages(part)
+
+    def note_couplings(self, effect: Effect, read: list[int]) -> None:
+        """Where one variable of a thing decides how another of its own changes, they are one."""
+        if effect.shared >= 0:
+            if effect.shared in self._coupled:
+                return
+            self._coupled.add(effect.shared)
+        self.budget.spend(30 + 10 * len(effect.literals) * len(read))
+        members, names = self.members, self.task.atoms
+        if len(effect.condition):
+            read = read + [atom_of(x) for x in effect.condition if atom_of(x) in members]
+        for cause in read:
+            for atom in [atom_of(x) for x in effect.literals if atom_of(x) in members]:
+                is_small = len(members[cause]) + len(members[atom]) <= MOST_COUPLED
+                if is_small and len(names[atom]) > 1 and names[atom][1:] == names[cause][1:]:
+                    self._join([cause, atom])
+        for part in effect.parts:
+            self.note_couplings(part, read)
 
     def _choice_count(self, effect: Effect) -> int:
         if effect.shared >= 0 and effect.shared in self._choice_counts:

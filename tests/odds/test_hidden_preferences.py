@@ -61,3 +61,14 @@ def test_a_mishap_excuses_a_preference_in_a_large_task():
     task.action("grasp", requires=~broken, effect=rg.one_of({held: 0.8, broken: 0.2}))
     task.prefer(held, name="vase")
     assert rg.solve(task).preferences["vase"] == pytest.approx(0.8, abs=0.05)
+
+
+def test_an_optimum_that_turns_on_a_hidden_preference_is_refused_by_name():
+    task = rg.Task()
+    lucky, asked = task.predicates("lucky asked")
+    task.initially(rg.maybe(lucky))
+    task.action("ask", effect=asked)
+    task.goal(asked)
+    task.prefer(lucky, penalty=3)
+    with pytest.raises(rg.BadProblem, match="the cost of a missed preference depends on"):
+        rg.solve(task, "strong", optimal=True)

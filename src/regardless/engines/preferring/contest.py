@@ -17,6 +17,7 @@ from regardless.core.strategy import ENDLESS, Status
 from regardless.engines import fond, pond
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.request import Request, Result
+from regardless.errors import BadProblem
 from regardless.model.syntax import Junction, Quantified
 from regardless.plan.model import Plan
 from regardless.task.outcomes import TooManyOutcomes
@@ -70,7 +71,7 @@ class Contest:
         sure = self._guarantee_some()
         if request.model.partial:
             if objective.optimal and self.weighted:
-                self._offer(_solved(_demanding(request, sure, keeps_rest=True)))
+                self._offer(_least_worst_case(_demanding(request, sure, keeps_rest=True)))
             if self._may_miss():
                 self._with_hidden_state()
             return self.found
@@ -103,8 +104,9 @@ class Contest:
                         cases.pursue(each)
             if cases.latest is not None and not self._offer(cases.latest) and name in self.weighted:
                 cases.demands = before
+        # Blind retries raise a chance without end, so no search could prove one the highest.
         with suppress(TooManyOutcomes):
-            self._offer(least_expected(request, ENDLESS if objective.optimal else LEAST_WORK))
+            self._offer(least_expected(request, LEAST_WORK))
 
     def _guarantee_some(self) -> list[str]:
         """Those without a weight that every run can meet, at no risk to one that comes earlier."""
@@ -200,3 +202,13 @@ def _solved(request: PddlRequest) -> Plan | None:
     found = (pond if request.model.partial else fond).solve(request).found
     assert found is None or isinstance(found, Plan)
     return found
+
+
+def _least_worst_case(request: PddlRequest) -> Plan | None:
+    """With a hidden state. A refusal must not name the final step, which is none of the user's."""
+    from regardless.transforms.preferences import FINISH
+
+    try:
+        return _solved(request)
+    except BadProblem as refusal:
+        raise BadProblem(str(refusal).replace(f"({FINISH})", "a missed preference")) from None

@@ -38,6 +38,7 @@ Odds = tuple[tuple[int, float], ...]
 
 def least_expected(request: PddlRequest, work: int) -> Plan | None:
     """The best that this much work finds, if any. Missed preferences are among the costs."""
+    request.budget.phase = "searching"
     instance = Instance(request.original, request.budget)
     starts = _starts(request, instance)
     if starts is None:

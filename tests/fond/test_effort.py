@@ -37,7 +37,9 @@ def test_a_plan_takes_little_work(family, name, size, millions):
     assert solved(tasks.make(size), tasks.GUARANTEE, millions).steps
 
 
-@pytest.mark.parametrize("name", ["climber", "freight", "lifts", "pumps", "tool_change", "upload"])
+@pytest.mark.parametrize(
+    "name", ["climber", "freight", "lifts", "picking", "pumps", "tool_change", "upload"]
+)
 def test_a_default_plan_is_nearly_as_cheap_as_a_good_one(family, name):
     tasks = family(name)
     size = tasks.SIZE // 2

@@ -71,7 +71,9 @@ class Thrift:
             self.lookahead.prices.reset()
 
     def _save_trips(self, finish: Finish) -> None:
-        other = Shortening(self.lookahead.moves, self.lookahead.steps).with_fewer_trips(self.end)
+        from regardless.fond.weak_plans.trips import Trips
+
+        other = Trips(Shortening(self.lookahead.moves, self.lookahead.steps)).fewer(self.end)
         polished = None if other is self.end else finish(other, self.style)
         if polished is not None and self.risks.price(polished, self.work // 4) < self._lowest:
             self.end = polished

@@ -1,6 +1,7 @@
 """Work follows the size of the job: long lines, recursive rules, rounds of requests and games."""
 
 import runpy
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -11,6 +12,9 @@ from random_tasks import random_task
 
 import regardless as rg
 from regardless.core.budget import Allowance, Budget
+from regardless.core.strategy import Status
+from regardless.engines.requests.opening import open_request
+from regardless.fond.strategies.partial_states import PartialStateSearch
 from regardless.grounding.grounder import ground
 from regardless.objective import Objective
 from regardless.solvers.pipeline import solve_within
@@ -90,6 +94,41 @@ def test_a_long_form_has_few_steps_and_short_tests():
     plan = solved(GROWTH["form"](250), 400)
     assert len(plan.steps) <= 4 * 250 + 5
     assert sum(len(branch.test) for step in plan.steps for branch in step.then) <= 8 * 250
+
+
+def first_controller(texts):
+    request = open_request(rg.parse_pddl(*texts), Objective(), Budget())
+    search = PartialStateSearch(request.dead_ends())
+    assert search.advance(10**9) is Status.SOLVED
+    return search.controller
+
+
+def gardener(levels):
+    """Pull weeds along a path. Each move and pull takes charge, whose levels are objects."""
+    uses = "(not (charge ?l)) (charge ?m)"
+    domain = f"""(define (domain d) (:types bed level) (:constants b0 - bed top - level)
+      (:predicates (at ?b - bed) (path ?a ?b - bed) (weeds ?b - bed) (charge ?l - level)
+                   (below ?m ?l - level))
+      (:action go :parameters (?a ?b - bed ?l ?m - level)
+       :precondition (and (at ?a) (path ?a ?b) (charge ?l) (below ?m ?l))
+       :effect (and (not (at ?a)) (at ?b) {uses}))
+      (:action pull :parameters (?b - bed ?l ?m - level)
+       :precondition (and (at ?b) (weeds ?b) (charge ?l) (below ?m ?l))
+       :effect (and {uses} (oneof (not (weeds ?b)) (and))))
+      (:action dock :parameters (?l - level) :precondition (and (at b0) (charge ?l))
+       :effect (and (not (charge ?l)) (charge top))))"""
+    names = [*(f"l{n}" for n in range(levels)), "top"]
+    facts = ["(at b0) (charge top) (weeds b9) (weeds b12)"]
+    facts += [f"(below {low} {high})" for low, high in pairwise(names)]
+    facts += [f"(path b{n} b{n + 1}) (path b{n + 1} b{n})" for n in range(12)]
+    objects = [*(f"b{n + 1}" for n in range(12)), "- bed", *names[:-1], "- level"]
+    goal = "(and (not (weeds b9)) (not (weeds b12)) (at b0))"
+    return domain, GROWTH["problem"](objects, facts, goal)
+
+
+def test_a_plan_does_not_grow_with_the_number_of_levels():
+    few, many = (len(first_controller(gardener(n)).frontier.reachable()) for n in (50, 200))
+    assert many <= 1.2 * few
 
 
 def game(size):

@@ -149,6 +149,10 @@ def _lower_worst_case(request: Request, plan: Plan, work: int) -> "Iterator[Plan
 
         guess = PricedSpace(request.dead_ends()).estimate(request.dynamics.start)
         work = _stretched(work, plan.cost / guess) if guess else work
+        # A better plan is seldom far smaller, and each of its steps needs an estimate.
+        estimate_work = request.dead_ends().relaxation.graph.size()
+        if WORST_CASE_STRETCH * work < len(plan.steps) * estimate_work:
+            return
     with Allowance(request.budget, min(ENDLESS, WORST_CASE_STRETCH * work)):
         if isinstance(request, PddlRequest):
             from regardless.engines import least_worst_case

@@ -21,7 +21,15 @@ from regardless.fond.strategies.partial_states import (
     without_retries,
 )
 from regardless.fond.strategies.worth import burden
-from regardless.fond.tuning import FAIR_TRIAL, HEAD_START, LAST_CHANCE, MINOR, TURN
+from regardless.fond.tuning import (
+    ACTION_HEAD_START,
+    FAIR_TRIAL,
+    GOAL_HEAD_START,
+    HEAD_START,
+    LAST_CHANCE,
+    MINOR,
+    TURN,
+)
 
 
 @final
@@ -34,8 +42,12 @@ class Portfolio:
         self.dead_ends = dead_ends
         self.budget = dead_ends.dynamics.budget
         self.leader = PartialStateSearch(dead_ends)
-        explorations = HEAD_START * dead_ends.relaxation.graph.size()
-        self.leader.head_start = turn + explorations * turn // TURN
+        size = dead_ends.relaxation.graph.size()
+        self.leader.head_start = turn + HEAD_START * size * turn // TURN
+        if shares is None:  # A part of a task has only a short time for all its strategies.
+            goals = len(dead_ends.dynamics.task.goal)
+            self.leader.head_start += GOAL_HEAD_START * goals * size * turn // TURN
+            self.leader.action_credit = ACTION_HEAD_START * size * turn // TURN
         self.scheduler = Scheduler(SHARES if shares is None else shares, self, self.budget, turn)
 
     def solve(self) -> Controller | None:

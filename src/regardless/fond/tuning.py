@@ -10,6 +10,9 @@ TURN: Final = 2_000_000
 """Long enough that switching strategies costs nothing, and that easy tasks end within one."""
 HEAD_START: Final = 150
 """Relaxed explorations that the leader has to itself, so that a large easy task meets no rival."""
+GOAL_HEAD_START: Final = 12
+ACTION_HEAD_START: Final = 2
+"""More for each goal, and for each distinct action in its controller: bloat earns nothing."""
 STEP_WORK: Final = 50
 """And this much for each step and each word of a state: writing down a long path is no stall."""
 MINOR: Final = 1 / 6
@@ -69,7 +72,7 @@ SHORTCUT_TRIALS: Final = 4
 SHORTCUT_WORK: Final = 5_000_000
 SHORTCUT_SHARE: Final = 8
 """Short cuts may always cost that work, and this part of all the work done."""
-NEAREST_FIRST_WORK: Final = 10_000_000
+NEAREST_FIRST_WORK: Final = 50_000_000
 """If an exploration for each goal costs less, the first path is planned as a tour."""
 TOUR_STAGES: Final = 3
 """Goals that the agenda puts in more stages than this are no separate errands."""
@@ -85,6 +88,10 @@ MOST_WEIGHED: Final = 8
 """The most outcomes of a move that each get an estimate, to price its risk."""
 REFILL_ESTIMATES: Final = 300
 """A trip to the charger and back is longer than the way back from other mishaps."""
+RETRIED_LEVELS: Final = 4
+"""Each copies the rest of the plan for one level less, and is half as likely to be needed."""
+LONGEST_RETRY: Final = 3
+"""A local repair with more actions may be such a copy."""
 THRIFT_ROUNDS: Final = 4
 """Each learns the risks of one more path. The first two do most of the good."""
 OPEN_OUTCOME_PRICE: Final = 6

@@ -153,7 +153,7 @@ class Templates:
             _attach(result, body)
             result.join = self._static_join(slots, _guards(body))
             result.reads -= slot_set(slots)
-            result.size *= result.join.factor
+            result.size *= result.join.factor * _most_facts(_guards(body), slot_set(slots))
         elif isinstance(effect, syntax.OneOf):
             result.is_choice = True
             result.chances = vec[float](effect.chances)
@@ -199,6 +199,12 @@ class Templates:
 
 def slot_set(slots: vec[i64]) -> set[int]:
     return {int(slot) for slot in slots}
+
+
+def _most_facts(guards: list[Pattern], slots: set[int]) -> int:
+    """About how many rows the static guards give that name only these variables."""
+    own = [x for x in guards if x.relation.is_static and slot_set(x.terms) <= slots]
+    return max([1] + [len(guard.relation.atoms) for guard in own])
 
 
 def _attach(change: Change, part: Change) -> None:

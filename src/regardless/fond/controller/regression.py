@@ -57,6 +57,9 @@ class PartialState:
     def refutes(self, literal: i64) -> bool:
         return has(self.atoms, atom_of(literal)) and not holds(self.state, literal)
 
+    def unmet_in(self, state: vec[i64]) -> vec[i64]:
+        return vec[i64]([literal for literal in self.literals if not holds(state, literal)])
+
     def refutes_any(self, literals: vec[i64]) -> bool:
         for literal in literals:
             if self.refutes(literal):

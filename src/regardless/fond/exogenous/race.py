@@ -9,7 +9,7 @@ from regardless.fond.exogenous.refinement import Refinement
 from regardless.fond.exogenous.variables import Variable
 from regardless.fond.portfolio import Portfolio
 from regardless.fond.strategies.partial_states import PartialStateSearch
-from regardless.fond.tuning import TURN
+from regardless.fond.tuning import MINOR, TURN
 from regardless.plan.model import Plan
 from regardless.task.successors import Dynamics
 
@@ -28,9 +28,10 @@ def plan_by_looking(
     abstraction = Abstraction(real, portfolio.dead_ends.setters, variables)
     dynamics = Dynamics(abstraction.task, real.budget)
     search = PartialStateSearch(DeadEnds(dynamics, [*portfolio.dead_ends.unfair, True]))
+    weight, after = (MINOR, LEAD) if is_wide else (1.0, 0)
     shares = [
         Share(NAME, lambda _: OneSided(search, Status.SOLVED)),
-        Share("portfolio", lambda _: portfolio.scheduler, after=LEAD if is_wide else 0),
+        Share("portfolio", lambda _: portfolio.scheduler, weight, after),
     ]
     scheduler = Scheduler(shares, None, real.budget, TURN)
     patience = LEAD * TURN + PATIENCE * search.dead_ends.relaxation.graph.size()

@@ -35,8 +35,9 @@ class PartialStateSearch(Planning):
         self.dead_ends = dead_ends
         self.leader = leader
         self.spent: i64 = 0
-        # Work that it does before it first hands over.
+        # Work that it does before it first hands over, and more for each distinct action so far.
         self.head_start: i64 = 0
+        self.action_credit: i64 = 0
         self.status = Status.UNDECIDED
         self._is_gaining = False
         self._most_steps: i64 = 0
@@ -62,7 +63,8 @@ class PartialStateSearch(Planning):
         if self.head_start == 0:
             return 0
         steps = self.controller.steps
-        return self.head_start + STEP_WORK * steps.living_count * steps.dynamics.width - self.spent
+        earned = STEP_WORK * steps.living_count * steps.dynamics.width
+        return self.head_start + earned + self.action_credit * steps.action_count() - self.spent
 
     def plan(self) -> Controller:
         return self.controller

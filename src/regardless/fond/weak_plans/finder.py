@@ -3,15 +3,14 @@
 from math import inf
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.controller.nodes import ANY_DEPTH, Step, Steps
 from regardless.fond.tuning import (
     FEW_ESTIMATES,
     LOCAL_REPAIR_WORK,
+    LONGEST_RETRY,
     NEAREST_FIRST_WORK,
-    REFILL_ESTIMATES,
     SHORTCUT_SHARE,
     SHORTCUT_TRIALS,
     SHORTCUT_WORK,
@@ -37,8 +36,6 @@ from regardless.fond.weak_plans.thrift import Thrift
 from regardless.fond.weak_plans.width import WidthSearches
 from regardless.heuristics.goal_agenda import goal_stages
 from regardless.heuristics.goal_cases import disjunctions
-from regardless.task.bits import holds
-from regardless.task.literals import atom_of
 
 
 @final
@@ -66,6 +63,9 @@ class WeakPlanFinder(PathSource):
         self.patience: i64 = 1 << 60
         # The last path from each root.
         self.paths: dict[int, PathNode] = {}
+        # In a large task: the last mishap with no local repair, by what it lacks for the next step.
+        self._precedents: dict[tuple[int, ...], int] = {}
+        self._retried_levels: dict[tuple[int, ...], int] = {}
         self._searches: dict[SearchStyle, PathSearch] = {}
         self._styles: list[SearchStyle] = []
         self._whose_turn: i64 = 0
@@ -141,16 +141,21 @@ class WeakPlanFinder(PathSource):
         return end
 
     def _repair(self, root: i64, nearby: list[Step]) -> PathNode | None:
-        best = repair_locally(
-            PathNode(root, None, -1), self.pricing, LOCAL_REPAIR_WORK + self.estimate_work
-        )
+        lacks: tuple[int, ...] = ()
+        if self.estimate_work > LOCAL_REPAIR_WORK:
+            lacks = tuple(sorted(nearby[0].when.unmet_in(self.moves.dynamics.state(root))))
+        more = i64(0) if lacks in self._precedents else self.estimate_work
+        best = repair_locally(PathNode(root, None, -1), self.pricing, LOCAL_REPAIR_WORK + more)
         best_price = loose = inf
+        if best is not None and len(best.path()) > LONGEST_RETRY + 1:
+            if (refill := self._refill(root, nearby[-1], of_numbers=False)) is not None:
+                return refill
         if best is not None:
             best, loose = self.pricing.cheapen(best)
             best_price = len(best.path()) + loose
-        elif (copy := imitate(root, nearby[0], self.moves, self.steps)) is not None:
+        elif (copy := self._imitate(root, nearby[0], lacks)) is not None:
             return copy
-        if best is None and (refill := self._refill(root, nearby[-1])) is not None:
+        elif (refill := self._refill(root, nearby[-1], of_numbers=True)) is not None:
             return refill
         if best is not None and loose >= 2.0:
             self._vain_searches += 1
@@ -168,20 +173,21 @@ class WeakPlanFinder(PathSource):
                     self._vain_searches = 0
         return best
 
-    def _refill(self, root: i64, step: Step) -> PathNode | None:
-        """If only a number keeps the state from the step: make that good, and then come back.
+    def _imitate(self, root: i64, planned: Step, lacks: tuple[int, ...]) -> PathNode | None:
+        """Repeat the way from the last such mishap, or else that from the planned outcome."""
+        precedent = self._precedents.pop(lacks, -1)
+        model = None if precedent < 0 else self.steps.match(precedent)
+        copy = model and imitate(root, model, self.moves, self.steps, differences=2)
+        if lacks and (copy is not None or precedent < 0):
+            self._precedents[lacks] = root
+        return copy or imitate(root, planned, self.moves, self.steps, differences=1)
 
-        The relaxation uses nothing up, so a search for the goal would go on until it ran dry.
-        """
-        dynamics, cube = self.moves.dynamics, step.when.literals[:]
-        task, state = dynamics.task, dynamics.state(root)
-        unmet = vec[i64]([x for x in cube if not holds(state, x)] if task.thresholds else [])
-        if len(unmet) == 0 or not all(task.atoms[atom_of(x)][0] in task.thresholds for x in unmet):
-            return None
-        style = SearchStyle([unmet, cube], is_final=False, is_priced=True)
-        search = start_search(PathNode(root, None, -1), style, self.lookahead)
-        search.advance(REFILL_ESTIMATES * self.estimate_work)
-        return search.found and self.shortening.without_detours(search.found)
+    def _refill(self, root: i64, step: Step, *, of_numbers: bool) -> PathNode | None:
+        from regardless.fond.weak_plans.refills import refill_level, refill_numbers
+
+        end = refill_numbers(root, step, self.lookahead) if of_numbers else None
+        end = end or refill_level(root, step, self.lookahead, self._retried_levels)
+        return end and self.shortening.without_detours(end)
 
     def _polish(self, end: PathNode) -> tuple[PathNode, float]:
         end = self.shortening.without_detours(end)

@@ -76,8 +76,10 @@ def _likeliest(request: PddlRequest, controller: "Controller") -> "Plan | Policy
     from regardless.fond.odds.rechoosing import rechosen
 
     first = extract(controller)
-    to_beat = (request.certify(first).probability or 0.0) / (1 - bettering.LEAST_GAIN)
-    if to_beat < 1:
+    plan = request.certify(first)
+    to_beat = (plan.probability or 0.0) / (1 - bettering.LEAST_GAIN)
+    # Runs that were too many to list for their figures are too many to search as well.
+    if to_beat < 1 and not plan.odds_estimated:
         with bettering.optional(request.budget, None):
             request.budget.phase = "searching for a better chance"
             if (policy := rechosen(controller, to_beat, RECHOOSING_WORK)) is not None:

@@ -235,7 +235,7 @@ class WeakPlanFinder(PathSource):
             search.advance((1 if position else 2) * FEW_ESTIMATES * self.estimate_work)
             self._work_on_search += budget.work - began
             if search.found is None and self._work_on_search > self._width_after:
-                found = self.by_width.race(root, WIDTH_SHARE * (budget.work - began))
+                found = self.by_width.race(root, self._width_work(budget.work - began))
                 if found is not None:
                     self._width_after = WIDTH_AFTER
                     return self._polish(found)[0]
@@ -258,6 +258,11 @@ class WeakPlanFinder(PathSource):
                 self.is_suspended = True
                 break
         return None
+
+    def _width_work(self, greedy_work: i64) -> i64:
+        """Width search does not plan precautions, so among mishaps it must first prove itself."""
+        is_doubtful = self._width_after > WIDTH_AFTER and bool(self.dead_ends.nogoods)
+        return greedy_work // WIDTH_SHARE if is_doubtful else greedy_work * WIDTH_SHARE
 
     def _suits(self, style: SearchStyle, root: i64) -> bool:
         if style.is_leg:

@@ -169,12 +169,12 @@ def test_every_strategy_agrees_with_brute_force(first):
 
 def test_the_random_tasks_are_decided_by_every_strategy_that_can_act_on_a_small_task():
     WINNERS.clear()
-    for seed in [*range(60), 112]:  # the first in which orbit search finds a proof
+    for seed in range(60):
         check_task(seed)
-    deciders = ("partial states", "blind explicit search", "guided explicit search", "depth first")
+    deciders = ("partial states", "explicit search", "depth first")
     for name in (*deciders, "hubs at once"):
         assert WINNERS[name, Status.SOLVED] and WINNERS[name, Status.REFUTED], name
-    for name in ("last step", "orbit search", "projections"):
+    for name in ("last step", "projections"):
         assert WINNERS[name, Status.REFUTED] and not WINNERS[name, Status.SOLVED], name
     for name in ("never a retry", "impatient"):
         assert WINNERS[name, Status.SOLVED], name

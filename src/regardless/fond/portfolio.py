@@ -93,26 +93,10 @@ def _last_step(portfolio: Portfolio) -> Strategy:
     return LastStepRefuter(portfolio.dead_ends)
 
 
-def _blind(portfolio: Portfolio) -> Strategy:
+def _explicit(portfolio: Portfolio) -> Strategy:
     from regardless.fond.strategies.explicit import ExplicitSearch
 
-    return ExplicitSearch(portfolio.dead_ends, guided=False)
-
-
-def _guided(portfolio: Portfolio) -> Strategy | None:
-    """It waits until its share covers one expansion, which cannot be suspended."""
-    from regardless.fond.strategies.explicit import ExplicitSearch
-
-    dead_ends, dynamics = portfolio.dead_ends, portfolio.dead_ends.dynamics
-    width = len(dynamics.applicable(dynamics.state(dynamics.start)))
-    is_due = width * dead_ends.relaxation.graph.size() < TURN + portfolio.scheduler.spent // 4
-    return ExplicitSearch(dead_ends, guided=True) if is_due else None
-
-
-def _orbits(portfolio: Portfolio) -> Strategy | None:
-    from regardless.fond.strategies.explicit import OrbitSearch
-
-    return OrbitSearch(portfolio.dead_ends) if any(portfolio.dead_ends.unfair) else None
+    return ExplicitSearch(portfolio.dead_ends)
 
 
 def _projections(portfolio: Portfolio) -> Strategy:
@@ -180,9 +164,7 @@ SHARES: Final = [
     Share("partial states", _leader),
     Share("last step", _last_step, after=1),
     # Blind search fills memory fast: its limit is some hundreds of megabytes.
-    Share("blind explicit search", _blind, MINOR, after=1, most=100),
-    Share("guided explicit search", _guided, MINOR / 2, after=1),
-    Share("orbit search", _orbits, 3 * MINOR, after=40, most=2000),
+    Share("explicit search", _explicit, MINOR, after=1, most=100),
     Share("projections", _projections, MINOR, after=1),
     Share("shortage", _shortage, after=50),
     Share("bad luck", _bad_luck, MINOR, after=40),
@@ -198,8 +180,7 @@ SHARES: Final = [
 PROJECTION_SHARES: Final = [
     Share("partial states", _leader),
     Share("last step", _last_step, after=1),
-    Share("blind explicit search", _blind, after=1, most=100),
-    Share("guided explicit search", _guided, MINOR / 2, after=1),
+    Share("explicit search", _explicit, after=1, most=100),
     Share("side cases", _side_cases, after=1),
 ]
 """A projection has few states, so there blind search keeps pace with the leader."""

@@ -40,6 +40,9 @@ as much, and for an absurd one."""
 WORST_CASE_STRETCH = 4
 """The search for the least worst case gives all or nothing, so it gets this many times as much."""
 
+FEWEST_CUTS = 3
+"""The relaxed explorations that one of its estimates takes."""
+
 LARGE_GAIN = 0.1
 """A search that gains this much gets as long again as it was allowed at first."""
 
@@ -150,7 +153,7 @@ def _lower_worst_case(request: Request, plan: Plan, work: int) -> "Iterator[Plan
         guess = PricedSpace(request.dead_ends()).estimate(request.dynamics.start)
         work = _stretched(work, plan.cost / guess) if guess else work
         # A better plan is seldom far smaller, and each of its steps needs an estimate.
-        estimate_work = request.dead_ends().relaxation.graph.size()
+        estimate_work = FEWEST_CUTS * request.dead_ends().relaxation.graph.size()
         if WORST_CASE_STRETCH * work < len(plan.steps) * estimate_work:
             return
     with Allowance(request.budget, min(ENDLESS, WORST_CASE_STRETCH * work)):

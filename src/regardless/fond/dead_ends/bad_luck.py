@@ -6,7 +6,7 @@ relaxation. If the goal is out of reach, and nothing within reach restores what 
 then the assumption was right and there is no plan. A pick that is restored gives way to the next.
 """
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -20,6 +20,9 @@ from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.task.bits import contains
 from regardless.task.ground_task import Effect, Picks
 from regardless.task.literals import negated
+
+ROUNDS_IN_A_TURN: Final = 4
+"""Most proofs need no more, and each round gets dearer with the nogoods learned meanwhile."""
 
 
 @final
@@ -51,6 +54,12 @@ class BadLuckRefuter(Strategy):
         return 1.0 if self._is_trying or (is_due and may_have_no_plan(self.dead_ends)) else 0.0
 
     def advance(self, work: i64) -> Status:
+        status, rounds = self._round(), 1
+        while status is Status.UNDECIDED and self._is_trying and rounds < ROUNDS_IN_A_TURN:
+            status, rounds = self._round(), rounds + 1
+        return status
+
+    def _round(self) -> Status:
         if self._tried_with < 0:
             self._list_gambles()
         if not self._is_trying:

@@ -46,6 +46,8 @@ class DeadEnds:
         self.tolerance = tolerance
         graph = RelaxedTask(dynamics) if tolerance else determinized_relaxation(dynamics, unfair)
         self.relaxation = FFHeuristic(dynamics, graph)
+        # The work of an exploration before any nogood adds to it.
+        self.task_size: i64 = graph.size()
         self.regression = Regression(dynamics)
         self.setters = Setters(dynamics.task, dynamics.budget)
         self.picks = self.relaxation.graph.picks

@@ -11,4 +11,4 @@ WITHOUT_DEAD_ENDS: Final = 5000
 
 def may_have_no_plan(dead_ends: DeadEnds) -> bool:
     explorations = AFTER_DEAD_ENDS if dead_ends.dead else WITHOUT_DEAD_ENDS
-    return dead_ends.dynamics.budget.work > explorations * dead_ends.relaxation.graph.size()
+    return dead_ends.dynamics.budget.work > explorations * dead_ends.task_size

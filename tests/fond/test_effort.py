@@ -65,6 +65,10 @@ def test_a_moving_world_may_couple_the_variables_of_one_thing(family):
     assert len(solved((coupled, problem), "strong-cyclic", 200).steps) < 8 * 20
 
 
+def test_a_strong_plan_fills_the_cart_too(family):
+    assert solved(family("picking").make(3), "strong", 100).worst_case == 51
+
+
 def test_errands_along_a_street_are_run_in_one_sweep():
     houses = list(range(1, 41))
     Random(1).shuffle(houses)

@@ -273,8 +273,13 @@ class WeakPlanFinder(PathSource):
         return not style.is_cautious or bool(self.dead_ends.nogoods)
 
     def _cheapest(self, end: PathNode) -> PathNode:
-        if not self._is_safe(end) or any(self._is_unfair_fork(each) for each in end.path()[1:]):
+        if not self._is_safe(end):
             return end
+        if any(self._is_unfair_fork(each) for each in end.path()[1:]):
+            from regardless.fond.weak_plans.trips import Trips
+
+            shorter = Trips(self.shortening).fewer(end)
+            return shorter if shorter is not end and self._is_safe(shorter) else end
         if self.lookahead.is_eager or not any(self._offers_choice(each) for each in end.path()):
             return end
         thrift = Thrift(end, self._styles[0], self.lookahead, self._work_on_root)

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 from mypyc.build import mypycify
@@ -48,10 +49,10 @@ class FreshBuild(build):
 
 def extensions() -> list[Extension]:
     require_compiler()
+    sources_of = partial(VERSION_FILE["engine_sources"], ROOT)
     groups = [
-        (files, f"regardless.{package}.engine")
-        for package in VERSION_FILE["ENGINE"]
-        if (files := VERSION_FILE["engine_sources"](ROOT, package))
+        ([file for each in row for file in sources_of(each)], f"regardless.{row[0]}.engine")
+        for row in VERSION_FILE["LIBRARIES"]
     ]
     # Judging types is the linter's job. A build must not fail over a module that it does not
     # compile, or over a library that only the installed package has.

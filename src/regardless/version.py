@@ -2,21 +2,15 @@
 
 VERSION = "0.1.0"
 
-# The packages that mypyc compiles. Each becomes one shared library, so that they compile in
-# parallel and a change rebuilds little.
-ENGINE = [
-    "core",
-    "model",
-    "pddl",
-    "task",
-    "grounding",
-    "search",
-    "heuristics",
-    "fond",
-    "bdd",
-    "pond",
-    "verifier",
+# The packages that mypyc compiles. Each row becomes one shared library. Fewer would load sooner and
+# call each other faster; more would compile in parallel, and rebuild less after a change.
+LIBRARIES = [
+    ["fond", "heuristics", "search"],
+    ["core", "model", "pddl", "task", "grounding"],
+    ["verifier", "bdd"],
+    ["pond"],
 ]
+ENGINE = [package for library in LIBRARIES for package in library]
 
 
 def engine_sources(root: str, package: str) -> list[str]:

@@ -86,9 +86,9 @@ class _Changes:
                 waiting.append((effect.body, self._scope(scope, effect.variables)))
 
     def may_set(self, atom: syntax.Atom) -> bool:
-        return any(
+        return atom.predicate in self.patterns and any(
             all(map(frozenset.__contains__, pattern, atom.terms))
-            for places, filed in self.patterns.get(atom.predicate, {}).items()
+            for places, filed in self.patterns[atom.predicate].items()
             for pattern in filed.get(tuple(atom.terms[place] for place in places), ())
         )
 

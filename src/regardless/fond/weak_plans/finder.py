@@ -29,6 +29,7 @@ from regardless.fond.weak_plans.local_repair import repair_locally, undo
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
 from regardless.fond.weak_plans.pricing import Pricing
+from regardless.fond.weak_plans.refills import Refills
 from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
 from regardless.fond.weak_plans.shortening import Shortening
 from regardless.fond.weak_plans.source import PathSource
@@ -52,6 +53,7 @@ class WeakPlanFinder(PathSource):
         self.lookahead = Lookahead(moves, steps, self.relaxation, self.prices)
         self.shortening = Shortening(moves, steps)
         self.pricing = Pricing(moves, steps, self.prices)
+        self.refills = Refills(self.lookahead)
         self.by_width = WidthSearches(moves, steps)
         self.hub_paths = HubPaths(self.lookahead, self.by_width)
         self.estimate_work: i64 = self.relaxation.graph.size()
@@ -65,7 +67,6 @@ class WeakPlanFinder(PathSource):
         self.paths: dict[int, PathNode] = {}
         # In a large task: the last mishap with no local repair, by what it lacks for the next step.
         self._precedents: dict[tuple[int, ...], int] = {}
-        self._retried_levels: dict[tuple[int, ...], int] = {}
         self._searches: dict[SearchStyle, PathSearch] = {}
         self._styles: list[SearchStyle] = []
         self._whose_turn: i64 = 0
@@ -147,15 +148,17 @@ class WeakPlanFinder(PathSource):
         more = i64(0) if lacks in self._precedents else self.estimate_work
         best = repair_locally(PathNode(root, None, -1), self.pricing, LOCAL_REPAIR_WORK + more)
         best_price = loose = inf
-        if best is not None and len(best.path()) > LONGEST_RETRY + 1:
-            if (refill := self._refill(root, nearby[-1], of_numbers=False)) is not None:
-                return refill
+        is_long = best is None or len(best.path()) > LONGEST_RETRY + 1
+        if is_long and (level := self.refills.lacking_level(root, nearby[-1])) >= 0:
+            # The nearest way back into the plan would refill at once, and waste the difference.
+            refill = self.refills.of_level(root, nearby[-1], level)
+            return self._straight(refill) or self._imitate(root, nearby[0], lacks)
         if best is not None:
             best, loose = self.pricing.cheapen(best)
             best_price = len(best.path()) + loose
         elif (copy := self._imitate(root, nearby[0], lacks)) is not None:
             return copy
-        elif (refill := self._refill(root, nearby[-1], of_numbers=True)) is not None:
+        elif (refill := self._straight(self.refills.of_numbers(root, nearby[-1]))) is not None:
             return refill
         if best is not None and loose >= 2.0:
             self._vain_searches += 1
@@ -182,11 +185,7 @@ class WeakPlanFinder(PathSource):
             self._precedents[lacks] = root
         return copy or imitate(root, planned, self.moves, self.steps, differences=1)
 
-    def _refill(self, root: i64, step: Step, *, of_numbers: bool) -> PathNode | None:
-        from regardless.fond.weak_plans.refills import refill_level, refill_numbers
-
-        end = refill_numbers(root, step, self.lookahead) if of_numbers else None
-        end = end or refill_level(root, step, self.lookahead, self._retried_levels)
+    def _straight(self, end: PathNode | None) -> PathNode | None:
         return end and self.shortening.without_detours(end)
 
     def _polish(self, end: PathNode) -> tuple[PathNode, float]:
@@ -280,7 +279,7 @@ class WeakPlanFinder(PathSource):
 
             shorter = Trips(self.shortening).fewer(end)
             return shorter if shorter is not end and self._is_safe(shorter) else end
-        if self.lookahead.is_eager or not any(self._offers_choice(each) for each in end.path()):
+        if self.lookahead.is_eager or self._is_forced(end.path()):
             return end
         thrift = Thrift(end, self._styles[0], self.lookahead, self._work_on_root)
         self._work_on_root = 0
@@ -289,9 +288,12 @@ class WeakPlanFinder(PathSource):
             self._styles.insert(0, self._styles.pop(self._styles.index(thrift.style)))
         return thrift.end
 
-    def _offers_choice(self, node: PathNode) -> bool:
+    def _is_forced(self, path: list[PathNode]) -> bool:
+        """Whether no state on it offers a choice. Among many actions, that is not worth asking."""
         dynamics = self.moves.dynamics
-        return len(dynamics.applicable(dynamics.state(node.state))) > 1
+        return len(dynamics.task.actions) <= 4 * len(path) and all(
+            len(dynamics.applicable(dynamics.state(node.state))) <= 1 for node in path
+        )
 
     def _is_unfair_fork(self, node: PathNode) -> bool:
         """Past one, the cost of a path says little of the plan's worst case."""

@@ -6,6 +6,8 @@ so no step can serve two. Once a few levels have steps of their own, the others 
 where they all become one.
 """
 
+from typing import final
+
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -19,38 +21,51 @@ from regardless.task.ground_task import Task
 from regardless.task.literals import atom_of, is_negative, negated
 
 
-def refill_numbers(root: i64, step: Step, lookahead: Lookahead) -> PathNode | None:
-    """A path back to the step, if only numbers keep the state from it."""
-    task, unmet = lookahead.dynamics.task, step.when.unmet_in(lookahead.dynamics.state(root))
-    if len(unmet) == 0 or not all(task.atoms[atom_of(x)][0] in task.thresholds for x in unmet):
-        return None
-    style = SearchStyle([unmet, step.when.literals[:]], is_final=False, is_priced=True)
-    return _path(root, style, lookahead)
+@final
+class Refills:
+    """Each is asked about a mishap, `root`, and the step whose outcome it is."""
 
+    def __init__(self, lookahead: Lookahead) -> None:
+        self.lookahead = lookahead
+        self.dynamics = lookahead.dynamics
+        self._full_levels: dict[int, int] = {}
+        # The levels at which each action has failed, by the rest of its precondition.
+        self._retried: dict[tuple[int, ...], set[int]] = {}
 
-def refill_level(
-    root: i64, step: Step, lookahead: Lookahead, retried: dict[tuple[int, ...], int]
-) -> PathNode | None:
-    """A path to a refill, if only a level keeps the state from the step. No step need be there.
+    def of_numbers(self, root: i64, step: Step) -> PathNode | None:
+        """A path back to the step, if only numbers keep the state from it."""
+        task = self.dynamics.task
+        unmet = step.when.unmet_in(self.dynamics.state(root)) if task.thresholds else vec[i64]()
+        if len(unmet) == 0 or not all(task.atoms[atom_of(x)][0] in task.thresholds for x in unmet):
+            return None
+        stages = [unmet, step.when.literals[:]]
+        return self._path(root, SearchStyle(stages, is_final=False, is_priced=True))
 
-    `retried` counts the levels at which each action has failed, by the rest of its precondition.
-    """
-    task, unmet = lookahead.dynamics.task, step.when.unmet_in(lookahead.dynamics.state(root))
-    if len(unmet) != 1 or not _uses_up(task, step, unmet[0]):
-        return None
-    rest = tuple([int(x) for x in task.actions[step.action].precondition if x != unmet[0]])
-    retried[rest] = retried.get(rest, 0) + 1
-    if retried[rest] <= RETRIED_LEVELS:
-        return None
-    full = _full_level(lookahead.moves.dead_ends, unmet[0])
-    style = SearchStyle([vec[i64]([full])], is_final=False, is_priced=True, is_leg=True)
-    return None if full < 0 else _path(root, style, lookahead)
+    def lacking_level(self, root: i64, step: Step) -> i64:
+        """The level that alone keeps the state from the step, if it can be refilled. Else -1."""
+        unmet = step.when.unmet_in(self.dynamics.state(root))
+        if len(unmet) != 1 or not _uses_up(self.dynamics.task, step, unmet[0]):
+            return -1
+        level = unmet[0]
+        if level not in self._full_levels:
+            self._full_levels[level] = _full_level(self.lookahead.moves.dead_ends, level)
+        return level if self._full_levels[level] >= 0 else i64(-1)
 
+    def of_level(self, root: i64, step: Step, level: i64) -> PathNode | None:
+        """A path to the refill, unless it is still worth a retry. No step need be there."""
+        needs = self.dynamics.task.actions[step.action].precondition
+        retried = self._retried.setdefault(tuple([int(x) for x in needs if x != level]), set())
+        if len(retried) < RETRIED_LEVELS:
+            retried.add(level)
+        if level in retried:
+            return None
+        full = vec[i64]([self._full_levels[level]])
+        return self._path(root, SearchStyle([full], is_final=False, is_priced=True, is_leg=True))
 
-def _path(root: i64, style: SearchStyle, lookahead: Lookahead) -> PathNode | None:
-    search = GreedySearch(PathNode(root, None, -1), style, lookahead)
-    search.advance(REFILL_ESTIMATES * lookahead.graph.size())
-    return search.found
+    def _path(self, root: i64, style: SearchStyle) -> PathNode | None:
+        search = GreedySearch(PathNode(root, None, -1), style, self.lookahead)
+        search.advance(REFILL_ESTIMATES * self.lookahead.graph.size())
+        return search.found
 
 
 def _uses_up(task: Task, step: Step, level: i64) -> bool:

@@ -131,6 +131,11 @@ def test_a_plan_does_not_grow_with_the_number_of_levels():
     assert many <= 1.2 * few
 
 
+def test_a_slip_with_charge_to_spare_is_retried_on_the_spot():
+    # Twenty-four moves, and two pulls that take two tries each.
+    assert rg.solve(rg.parse_pddl(*gardener(200))).expected_cost <= 1.3 * 28
+
+
 def game(size):
     """Whoever takes the last coin wins, and each takes one or two."""
     domain = """(define (domain d) (:predicates (lies ?c) (our-turn))

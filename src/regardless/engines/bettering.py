@@ -21,6 +21,7 @@ from regardless.stats import Stats
 from regardless.task.outcomes import TooManyOutcomes
 
 if TYPE_CHECKING:
+    from regardless.search.mdp.anytime import Anytime
     from regardless.search.policy import Policy
 
 GROUND_WORK = 2_000_000
@@ -28,8 +29,11 @@ CALLBACK_WORK = 400_000
 """The work that even the quickest plan gets: some milliseconds for PDDL, where that counts against
 the start-up time, and some thousands of calls for a problem written in Python."""
 
+BLIND_WORK = 3_000_000
+"""The most for a search without estimates, which gives all or nothing."""
+
 WORK_SHARE = 0.05
-"""On top of that comes this part of the work that the first plan took."""
+"""On top of the least work comes this part of the work that the first plan took."""
 
 LEAST_STRETCH = 0.25
 USUAL_STRETCH = 3.0
@@ -169,6 +173,15 @@ def _lower_worst_case(request: Request, plan: Plan, work: int) -> "Iterator[Plan
         yield found
 
 
+def _may_close(search: "Anytime", plan: Plan, work: int) -> bool:
+    """No policy closes before each step's state is expanded, and the ways to stray from it."""
+    steps = len(plan.steps)
+    with Allowance(search.space.budget, work // (1 + steps + steps * steps // SMALL_PLAN)):
+        search.expand_start()
+        return True
+    return False
+
+
 def _lower_expected_cost(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
     from regardless.search.mdp.anytime import Anytime
 
@@ -176,14 +189,14 @@ def _lower_expected_cost(request: Request, plan: Plan, work: int) -> "Iterator[P
     if isinstance(request, PddlRequest):
         from regardless.fond.odds.spaces import PricedSpace
 
-        search = Anytime(PricedSpace(request.dead_ends()), cost, guided=True)
-        work, is_affordable = _stretched(work, search.slack()), False
-        # No policy closes before each step's state is expanded, and the ways to stray from it.
-        with Allowance(budget, work // (1 + len(plan.steps) + len(plan.steps) ** 2 // SMALL_PLAN)):
-            search.expand_start()
-            is_affordable = True
-        if not is_affordable:
-            return
+        space = PricedSpace(request.dead_ends())
+        search = Anytime(space, cost, guided=True)
+        work = _stretched(work, search.slack())
+        if not _may_close(search, plan, work):
+            # Without estimates, the few states behind a long plan may all be listed in time.
+            search, work = Anytime(space, cost, guided=False), min(work // 2, BLIND_WORK)
+            if not _may_close(search, plan, work):
+                return
     else:
         search = Anytime(request.space, cost, guided=request.heuristic is not None)
         work = max(work, _stretched(work, search.slack()))

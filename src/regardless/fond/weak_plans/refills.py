@@ -42,14 +42,25 @@ class Refills:
         return self._path(root, SearchStyle(stages, is_final=False, is_priced=True))
 
     def lacking_level(self, root: i64, step: Step) -> i64:
-        """The level that alone keeps the state from the step, if it can be refilled. Else -1."""
+        """The level that alone keeps the state from the step, if no refill is planned. Or -1."""
         unmet = step.when.unmet_in(self.dynamics.state(root))
         if len(unmet) != 1 or not _uses_up(self.dynamics.task, step, unmet[0]):
             return -1
         level = unmet[0]
         if level not in self._full_levels:
             self._full_levels[level] = _full_level(self.lookahead.moves.dead_ends, level)
-        return level if self._full_levels[level] >= 0 else i64(-1)
+        full = self._full_levels[level]
+        return level if full >= 0 and not self._is_refilled_after(step, full) else i64(-1)
+
+    def _is_refilled_after(self, first: Step, full: i64) -> bool:
+        """If so, little is lost by going there sooner."""
+        step: Step | None = first
+        while step is not None and step.action != STOP:
+            self.dynamics.budget.spend(50)
+            if self.dynamics.task.actions[step.action].effect.sets(full):
+                return True
+            step = next((link.target for link in step.links if link.is_progress), None)
+        return False
 
     def of_level(self, root: i64, step: Step, level: i64) -> PathNode | None:
         """A path to the refill, unless it is still worth a retry. No step need be there."""

@@ -64,7 +64,9 @@ class PartialStateSearch(Planning):
             return 0
         steps = self.controller.steps
         earned = STEP_WORK * steps.living_count * steps.dynamics.width
-        return self.head_start + earned + self.action_credit * steps.action_count() - self.spent
+        if not self.is_bloated():
+            earned += self.action_credit * steps.action_count()
+        return self.head_start + earned - self.spent
 
     def plan(self) -> Controller:
         return self.controller

@@ -3,6 +3,7 @@
 from ..text import each, task
 
 GUARANTEE = "strong-cyclic"
+OBSERVABILITY = "partial"
 SIZE = 30
 SMALLEST = 2
 # A host can be patched or else ticketed.

@@ -3,6 +3,7 @@
 from ..text import each, task
 
 GUARANTEE = "strong-cyclic"
+OBSERVABILITY = "partial"
 SIZE = 24
 SMALLEST = 2
 # Spares can be ordered.

@@ -3,6 +3,7 @@
 from ..text import each, task
 
 GUARANTEE = "strong-cyclic"
+OBSERVABILITY = "partial"
 SIZE = 16
 SMALLEST = 2
 # A card will always do.

@@ -12,10 +12,10 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.core.strategy import Status, Strategy
-from regardless.fond.dead_ends.bad_luck import relaxation_under, used_up_by
+from regardless.fond.dead_ends.bad_luck import relaxation_under, unmet_needs, used_up_by
 from regardless.fond.dead_ends.generalisation import Generalisation
 from regardless.fond.dead_ends.store import DeadEnds
-from regardless.fond.dead_ends.suspicion import may_have_no_plan
+from regardless.fond.dead_ends.suspicion import Attempts
 from regardless.heuristics.determinization import determinized_relaxation
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
 from regardless.task.ground_task import Action, Effect, Picks, possible_parts
@@ -78,26 +78,21 @@ class Ranking:
 
 @final
 class AttritionRefuter(Strategy):
-    """It tries again whenever the work has doubled and new nogoods have been learned."""
-
     def __init__(self, dead_ends: DeadEnds) -> None:
         self.dead_ends = dead_ends
         self.dynamics = dead_ends.dynamics
         self._rankings: list[Ranking] = []
-        self._tried_at: i64 = 0
-        self._tried_with: i64 = -1
+        self._attempts = Attempts(dead_ends)
 
     def priority(self) -> float:
-        has_news = self.dead_ends.nogood_count > self._tried_with
-        is_due = has_news and self.dynamics.budget.work > 2 * self._tried_at
-        return 1.0 if self._rankings or (is_due and may_have_no_plan(self.dead_ends)) else 0.0
+        return 1.0 if self._rankings or self._attempts.is_due() else 0.0
 
     def advance(self, work: i64) -> Status:
         budget = self.dynamics.budget
         if not self._rankings:
-            if self._tried_with == self.dead_ends.nogood_count or not self.dead_ends.are_proved:
+            if not self._attempts.has_news() or not self.dead_ends.are_proved:
                 return Status.FAILED
-            self._tried_at, self._tried_with = budget.work, self.dead_ends.nogood_count
+            self._attempts.note()
             self._rankings = [x for x in map(self._ranking, self._withholdings()) if x is not None]
         deadline = budget.work + work
         while self._rankings and budget.work < deadline:
@@ -138,7 +133,7 @@ class AttritionRefuter(Strategy):
         relaxation: FFHeuristic = relaxation_under(picks, self.dead_ends)
         if relaxation.explore(dynamics.state(dynamics.start), task.goal):
             return None
-        lacking = relaxation.graph.lacking(vec[bool]([x != UNREACHED for x in relaxation.costs]))
+        lacking = unmet_needs(relaxation)
         self.dead_ends.mutexes()
         changes, deadline = list[Change](), budget.work + MOST_WORK
         for number in range(len(task.actions)):

@@ -13,7 +13,7 @@ from mypy_extensions import i64
 
 from regardless.core.strategy import Status, Strategy
 from regardless.fond.dead_ends.store import DeadEnds
-from regardless.fond.dead_ends.suspicion import may_have_no_plan
+from regardless.fond.dead_ends.suspicion import Attempts
 from regardless.heuristics.determinization import AdversarialDeterminization
 from regardless.heuristics.ff import UNREACHED, FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
@@ -38,20 +38,15 @@ class Gamble:
 
 @final
 class BadLuckRefuter(Strategy):
-    """It tries again whenever the work has doubled and new nogoods have been learned."""
-
     def __init__(self, dead_ends: DeadEnds) -> None:
         self.dead_ends = dead_ends
         self.dynamics = dead_ends.dynamics
         self._gambles: list[Gamble] = []
         self._is_trying = False
-        self._tried_at: i64 = 0
-        self._tried_with: i64 = -1
+        self._attempts = Attempts(dead_ends)
 
     def priority(self) -> float:
-        has_news = self.dead_ends.nogood_count > self._tried_with
-        is_due = has_news and self.dynamics.budget.work > 2 * self._tried_at
-        return 1.0 if self._is_trying or (is_due and may_have_no_plan(self.dead_ends)) else 0.0
+        return 1.0 if self._is_trying or self._attempts.is_due() else 0.0
 
     def advance(self, work: i64) -> Status:
         status, rounds = self._round(), 1
@@ -60,16 +55,16 @@ class BadLuckRefuter(Strategy):
         return status
 
     def _round(self) -> Status:
-        if self._tried_with < 0:
+        if not self._attempts.has_begun():
             self._list_gambles()
         if not self._is_trying:
-            if self._tried_with == self.dead_ends.nogood_count:
+            if not self._attempts.has_news():
                 return Status.FAILED
             for gamble in self._gambles:
                 gamble.left = len(gamble.branches)
         if not self._gambles or not self.dead_ends.are_proved:
             return Status.FAILED
-        self._tried_at, self._tried_with = self.dynamics.budget.work, self.dead_ends.nogood_count
+        self._attempts.note()
         relaxation = self._relaxation()
         start, goal = self.dynamics.state(self.dynamics.start), self.dynamics.task.goal
         self._is_trying = not relaxation.explore(start, goal)
@@ -121,7 +116,7 @@ class BadLuckRefuter(Strategy):
     def _drop_restored_picks(self, relaxation: FFHeuristic) -> bool:
         """After an exploration that has run dry. Says whether there was any such pick."""
         graph = relaxation.graph
-        lacking = graph.lacking(vec[bool]([cost != UNREACHED for cost in relaxation.costs]))
+        lacking = unmet_needs(relaxation)
         is_restored = vec[bool]([False] * len(graph.precondition_of))
         for operator in range(len(lacking)):
             if lacking[operator] == 0:
@@ -144,6 +139,11 @@ def relaxation_under(picks: Picks, dead_ends: DeadEnds) -> FFHeuristic:
         for nogood in nogoods:
             graph.require(action, nogood)
     return FFHeuristic(dead_ends.dynamics, graph)
+
+
+def unmet_needs(relaxation: FFHeuristic) -> vec[i64]:
+    """For each operator, how many of its needs the last exploration did not reach."""
+    return relaxation.graph.lacking(vec[bool]([cost != UNREACHED for cost in relaxation.costs]))
 
 
 def used_up_by(effect: Effect, given: vec[i64]) -> list[int]:

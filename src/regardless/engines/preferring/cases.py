@@ -18,6 +18,7 @@ from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
 from regardless.model.syntax import Atom, Equal, Formula, Junction, Not, Preference, Quantified
 from regardless.plan.model import Plan
+from regardless.task.literals import atom_of, is_negative, negated
 from regardless.transforms.restart import atom_named
 from regardless.verifier.odds.liveness import EVERY_ATOM
 from regardless.verifier.odds.nature import Lottery, Opening
@@ -173,9 +174,13 @@ def _changes(request: PddlRequest) -> tuple[set[str], list[Literal]]:
         every.update(effect.literals)
         lucky.update(effect.literals if is_chosen else ())
         waiting += [(part, is_chosen or effect.is_choice) for part in effect.parts]
-    lasting = [(task.atom_name(x >> 1), not x & 1) for x in sorted(lucky) if x ^ 1 not in every]
-    own = [luck for luck in lasting if luck[0][1:-1].split()[0] in request.original.arities]
-    return {task.atom_name(literal >> 1) for literal in every}, own
+    lasting = [
+        (task.atom_name(atom_of(x)), not is_negative(x))
+        for x in sorted(lucky)
+        if negated(x) not in every
+    ]
+    own = [luck for luck in lasting if atom_named(luck[0]).predicate in request.original.arities]
+    return {task.atom_name(atom_of(literal)) for literal in every}, own
 
 
 def _any(*parts: Formula) -> Formula:

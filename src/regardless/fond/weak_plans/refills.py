@@ -93,7 +93,9 @@ def _full_level(dead_ends: DeadEnds, level: i64) -> i64:
     while level not in chain:
         setters = dead_ends.setters.of(level)
         dead_ends.dynamics.budget.spend(100 * len(setters))
-        sources = {negated(x) for n in setters for x in _set_alike(task, n, level) if x & 1}
+        sources = {
+            negated(x) for n in setters for x in _set_alike(task, n, level) if is_negative(x)
+        }
         if len(sources) != 1:
             return level if chain and len(sources) > 2 else i64(-1)
         chain.add(level)

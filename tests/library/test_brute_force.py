@@ -163,6 +163,36 @@ def test_depth_limits_and_backtracking():
                 assert shortest > depth and stop.limit == "depth"
 
 
+def test_bidirectional_misled_about_the_way_back_never_gives_a_wrong_answer():
+    answers = set()
+    for seed in range(600):
+        graph = Graph(seed, 8, most_outcomes=1)
+        cheapest, names = graph.values()[0], ("actions", "results", "cost")
+        parts = {name: getattr(graph.problem, name) for name in names[: 2 + seed % 2]}
+        problem = rg.Problem(0, is_goal=graph.goals.__contains__, **parts)
+        invented = {s: [("back", graph.random.choice(list(graph.states)), 0)] for s in graph.states}
+        ways = {"reversible": True}, {"predecessors": invented.get}, {"predecessors": lambda s: []}
+        for goal, way in product(graph.goals, ways):
+            try:
+                plan = rg.bidirectional(problem, goal=goal, **way)
+            except rg.NoPlan:
+                assert cheapest == inf
+                answers.add("none")
+            except rg.BadProblem as fault:
+                assert "reversible" in str(fault)
+                answers.add("refused")
+            else:
+                assert rg.verify(problem, plan).cost == plan.cost
+                answers.add("plan")
+    assert answers == {"none", "refused", "plan"}
+
+
+def test_bidirectional_finds_a_goal_that_has_no_way_back():
+    roads = {"s": "ab", "a": "c", "b": "", "c": "t", "t": ""}
+    problem = rg.Problem("s", actions=roads.get, result=lambda _, town: town, goal="t")
+    assert rg.bidirectional(problem, reversible=True).states == list("sact")
+
+
 def test_bidirectional_when_the_way_back_costs_something_else():
     for seed in range(300):
         random = Graph(seed).random

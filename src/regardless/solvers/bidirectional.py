@@ -29,7 +29,8 @@ def bidirectional(
 
     Either every move can be undone (`reversible`), or `predecessors(state)` yields (action,
     previous state) or (action, previous state, cost). Problems made from graphs need neither.
-    `goal` names the goal state, where the problem has only a test.
+    `goal` names the goal state, where the problem has only a test. Where the two sides never meet,
+    a search from the start alone decides, so NoPlan rests on none of these.
 
     >>> import regardless as rg
     >>> bidirectional(rg.worlds.road_map()).states

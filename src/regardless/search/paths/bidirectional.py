@@ -3,6 +3,9 @@
 The side with the smaller frontier expands all its cheapest states: with unit costs, a whole layer.
 The first meeting need not be the best. The search ends when the two least frontier costs add up to
 the best path found, or when one side runs dry.
+
+That the two never meet proves nothing, since the way back and the goal states are only the user's
+word. "No plan" needs every state ahead of the start to have failed the goal test.
 """
 
 from typing import final
@@ -11,6 +14,7 @@ from mypy_extensions import i64
 
 from regardless.core.heap import Heap
 from regardless.core.stack import Stack
+from regardless.search.paths.best_first import best_first
 from regardless.search.paths.trail import INFINITY, ROOT, UNREACHED, Trail, expand
 from regardless.search.space import Space
 
@@ -66,10 +70,29 @@ def bidirectional(space: Space, goals: list[int]) -> Stack | None:
                             best, meeting = cost + other.cost[target], target
     space.backward = False
     if meeting < 0:
-        return None
+        if ahead.frontier.size == 0 and not _has_goal(space, ahead.trail):
+            return None
+        return best_first(space, by_cost=True, by_estimate=False)
     space.frontier = -1  # the goal is not what was taken off the frontier last
     path = ahead.trail.path_to(meeting)
     while behind.trail.parent[meeting] != ROOT:
         meeting = i64(behind.trail.parent[meeting])
         path.push(meeting)
-    return path
+    return _to_first_goal(space, path)
+
+
+def _to_first_goal(space: Space, path: Stack) -> Stack:
+    """The goal test may accept more states than those that the search set out from."""
+    kept = Stack()
+    for index in range(path.size):
+        kept.push(path.at(index))
+        if space.is_goal(path.at(index)):
+            break
+    return kept
+
+
+def _has_goal(space: Space, trail: Trail) -> bool:
+    for state in range(space.size()):
+        if trail.parent[state] != UNREACHED and space.is_goal(state):
+            return True
+    return False

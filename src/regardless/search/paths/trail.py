@@ -93,7 +93,8 @@ def policy_along(space: Space, path: Stack) -> Policy:
             raise BadProblem(
                 f"no action leads from {brief(space.state_value(state))} to "
                 f"{brief(space.state_value(target))}, as the search was told: callbacks must "
-                "answer the same each time, and predecessors must agree with successors"
+                "answer the same each time, and predecessors, or reversible=True, must agree with "
+                "the moves forward"
             )
         policy.add(state, space.action(best))
         space.release(mark)

@@ -14,6 +14,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from regardless.cli.exits import BAD_INPUT
+
 SHUTDOWN = 0.5
 """The seconds between the limit that the planner is given and the one that counts."""
 
@@ -23,7 +25,8 @@ def solve(folder: Path, row: dict[str, str], options: list[str], seconds: float)
     command = [sys.executable, "-m", "regardless", "solve", *files, *options, "--json"]
     began = time.perf_counter()
     done = subprocess.run([*command, "--time-limit", str(seconds - SHUTDOWN)], capture_output=True)
-    return {**json.loads(done.stdout or "{}"), "seconds": time.perf_counter() - began}
+    unsaid = {"verdict": "bad input" if done.returncode == BAD_INPUT else "crash"}
+    return unsaid | json.loads(done.stdout or "{}") | {"seconds": time.perf_counter() - began}
 
 
 def main() -> None:
@@ -43,7 +46,7 @@ def main() -> None:
         if args.optima:
             options += ["--optimal", "--minimize", "expected"][: 3 if row["expected_steps"] else 1]
         found = solve(args.index.parent, row, options, args.seconds)
-        verdict = found.get("verdict", "crash") if found["seconds"] <= args.seconds else "late"
+        verdict = found["verdict"] if found["seconds"] <= args.seconds else "late"
         if any("ruled out" in warning for warning in found.get("warnings", ())):
             verdict += " with the guarantee open"
         tally[verdict] += 1

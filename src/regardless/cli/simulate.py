@@ -6,7 +6,7 @@ from regardless.cli import common
 from regardless.cli.exits import OK
 from regardless.simulation.interactive import converse
 from regardless.simulation.play import simulate_verified
-from regardless.simulation.stages import stage_for
+from regardless.simulation.runner import Runner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,8 +38,7 @@ def run(args: Namespace) -> int:
         problem = common.load_problem(args, budget)
         plan = common.verified(common.read_plan(args), problem, budget, shows_figures=False)
         if args.interactive:
-            stage = stage_for(problem, plan, budget)
-            converse(stage, plan, watched.untimed(input), watched.untimed(print))
+            converse(Runner(problem, plan, budget), watched.untimed(input), watched.untimed(print))
             return OK
         found = simulate_verified(problem, plan, args.runs, args.seed, args.max_actions, budget)
     print(found)

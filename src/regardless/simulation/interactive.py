@@ -1,19 +1,15 @@
 """A run in which the user plays nature."""
 
 from collections.abc import Callable
-from typing import Any
 
-from regardless.plan.model import Plan
-from regardless.plan.running.run import Run
 from regardless.plan.wording import count, show
-from regardless.simulation.play import play
-from regardless.simulation.stages import MOST_LISTED, Outcome, Runner, Stage, begun, some_starts
+from regardless.simulation.runner import Position, Runner
+from regardless.simulation.stages import MOST_LISTED, Outcome, some_starts
 
 
-def converse(
-    stage: Stage, plan: Plan, ask: Callable[[str], str], say: Callable[[str], object]
-) -> None:
+def converse(runner: Runner, ask: Callable[[str], str], say: Callable[[str], object]) -> None:
     """Run a verified plan. It ends at the goal, on the answer "q", or when `ask` has no more."""
+    stage = runner.stage
 
     def pick(question: str, options: list[str]) -> int:
         for number, option in enumerate(options, 1):
@@ -27,9 +23,9 @@ def converse(
                 return numbers.index(answer)
             say(f"Type a number from 1 to {len(options)}, or q.")
 
-    def choose(run: Run, state: Any) -> Outcome:
-        action, outcomes = show(run.action), stage.outcomes(run.action, state)
-        texts = [stage.outcome_text(run.action, state, after) for after, _ in outcomes]
+    def choose(at: Position) -> Outcome:
+        action, outcomes = show(at.action), stage.outcomes(at.action, at.state)
+        texts = [stage.outcome_text(at.action, at.state, after) for after, _ in outcomes]
         if len(outcomes) == 1:
             say(f"{action} -> {texts[0]}")
             return outcomes[0]
@@ -42,11 +38,9 @@ def converse(
             some = f" (a sample of {stage.start_count:,})" * (stage.start_count > MOST_LISTED)
             say(f"The world may start in several ways{some}:")
             starts = [starts[pick("Which start?", [stage.start_text(start) for start in starts])]]
-        run = begun(stage, plan, starts[0])
-        moves = list(play(Runner(stage), run, starts[0], choose))
+        played = runner.play(starts[0], choose)
     except EOFError:
         say("\nStopped before the goal.")
     else:
-        run = moves[-1].onward if moves else run
-        end = "The goal is reached" if run.done else "No run reaches the goal any more"
-        say(f"{end}, after {count(len(moves), 'action')}.")
+        end = "The goal is reached" if played.end.run.done else "No run reaches the goal any more"
+        say(f"{end}, after {count(len(played.before), 'action')}.")

@@ -1,7 +1,7 @@
 """Random runs of a plan, with their summary, and its worst run."""
 
-from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import pairwise
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
@@ -10,10 +10,10 @@ from regardless.core.budget import Budget
 from regardless.errors import BadProblem
 from regardless.limits import Limits
 from regardless.plan.model import Plan
-from regardless.plan.running.run import Run
 from regardless.plan.wording import count, show
-from regardless.simulation.stages import Runner, Stage, begun, some_starts, stage_for
-from regardless.simulation.worst import Chooser, worst_choices
+from regardless.simulation.runner import Runner
+from regardless.simulation.stages import some_starts
+from regardless.simulation.worst import worst_choices
 from regardless.solvers.verify import verify_claims
 
 MOST_SHOWN = 40
@@ -21,14 +21,6 @@ MOST_SHOWN = 40
 LEAST_PATIENCE = 10_000
 PATIENCE_PER_STEP = 20
 """Actions before a run is cut off: enough for a long plan whose every step may be retried."""
-
-
-class Move(NamedTuple):
-    action: Any
-    before: Any
-    after: Any
-    cost: float
-    onward: Run
 
 
 class Trace(NamedTuple):
@@ -133,53 +125,31 @@ def simulate_verified(
     problem: Any, plan: Plan, runs: int, seed: int, max_actions: int | None, budget: Budget
 ) -> Simulation:
     budget.phase = "simulating"
-    stage, rng = stage_for(problem, plan, budget), Random(seed)
-    runner = Runner(stage)
+    runner, rng = Runner(problem, plan, budget), Random(seed)
     most = max_actions or max(LEAST_PATIENCE, PATIENCE_PER_STEP * len(plan.steps))
     most = most if plan.worst_case == inf else int(plan.worst_case)
     lengths, costs, gave_up = [], [], 0
     for _ in range(runs):
         budget.spend(100)
-        start = stage.draw_start(rng)
-        run = begun(stage, plan, start)
-        playing = play(runner, run, start, lambda run, state: stage.draw(run.action, state, rng))
-        moves = list(islice(playing, most))
-        run = moves[-1].onward if moves else run
-        gave_up += run.gave_up
-        if run.done:
-            lengths.append(len(moves))
-            costs.append(_cost(stage, start, moves, run))
-    worst = _worst_trace(runner, plan, most, budget)
+        played = runner.play(runner.stage.draw_start(rng), partial(runner.draw, rng), most)
+        gave_up += played.end.run.gave_up
+        if played.end.run.done:
+            lengths.append(len(played.before))
+            costs.append(played.cost)
+    worst = _worst_trace(runner, most)
     cut_off = runs - len(lengths) - gave_up
     return Simulation(seed, lengths, costs, cut_off, most, worst, plan, gave_up)
 
 
-def play(runner: Runner, run: Run, state: Any, choose: Chooser) -> Iterator[Move]:
-    """The moves of a run from this state, with `choose` playing nature."""
-    while run.step is not None:
-        action, (after, cost) = run.action, choose(run, state)
-        run = runner.advanced(run, after)
-        yield Move(action, state, after, cost, run)
-        state = after
-
-
-def _worst_trace(runner: Runner, plan: Plan, most: int, budget: Budget) -> Trace:
-    stage, chooser, tried = runner.stage, worst_choices(runner, plan, budget), []
-    for start in some_starts(stage):
-        run = begun(stage, plan, start)
-        moves = list(islice(play(runner, run, start, chooser()), most))
-        run = moves[-1].onward if moves else run
-        tried.append(
-            ((run.gave_up, _cost(stage, start, moves, run), len(moves)), start, run, moves)
-        )
-    (_, cost, _), start, run, moves = max(tried, key=lambda attempt: attempt[0])
-    events = [(move.action, stage.outcome_text(*move[:3])) for move in moves]
-    return Trace(stage.start_text(start), events, cost, run.done, run.gave_up)
-
-
-def _cost(stage: Stage, start: Any, moves: list[Move], run: Run) -> float:
-    last = moves[-1].after if moves else start
-    return sum(move.cost for move in moves) + (stage.penalty(last) if run.done else 0)
+def _worst_trace(runner: Runner, most: int) -> Trace:
+    stage, chooser = runner.stage, worst_choices(runner)
+    tried = (runner.play(start, chooser(), most) for start in some_starts(stage))
+    end, before, cost = max(tried, key=lambda run: (run.end.run.gave_up, run.cost, len(run.before)))
+    way = [*before, end]
+    events = [
+        (at.action, stage.outcome_text(at.action, at.state, to.state)) for at, to in pairwise(way)
+    ]
+    return Trace(stage.start_text(way[0].state), events, cost, end.run.done, end.run.gave_up)
 
 
 def _spread(values: list[Any]) -> str:

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable
-from copy import copy
+from functools import partial
 from math import prod
 from random import Random
-from sys import getsizeof
 from typing import Any, Protocol
 
 from regardless.core.budget import Budget
 from regardless.core.checked_callbacks import Rules
 from regardless.core.order import in_order
 from regardless.plan.model import Plan
-from regardless.plan.running.run import Run
 from regardless.plan.wording import show
 from regardless.plan.writing import conditions_of
 from regardless.problems.beliefs import BeliefProblem
@@ -20,18 +18,16 @@ from regardless.problems.callbacks import callbacks_of
 from regardless.problems.pddl import PddlProblem
 from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.soft_goals import SoftGoals
-from regardless.verifier.semantics.terms import Change
+from regardless.verifier.semantics.terms import Change, GroundAction
 from regardless.verifier.semantics.world import START, State, World
 
 MOST_LISTED = 64
 """Where there are more starts or outcomes than this, a sample stands in for them."""
 
-MOST_REMEMBERED = 30_000_000
-RUN_BYTES = 500
-"""About the bytes that are kept of moves already made, and those of one beside its state."""
-
 Outcome = tuple[Any, float]
 """The next state, and the cost of getting there."""
+
+Draw = Callable[[Random], Outcome]
 
 
 class Stage(Protocol):
@@ -40,8 +36,8 @@ class Stage(Protocol):
     def start(self, index: int) -> Any: ...
     def draw_start(self, rng: Random) -> Any: ...
     def outcomes(self, action: Any, state: Any) -> list[Outcome]: ...
-    def draw(self, action: Any, state: Any, rng: Random) -> Outcome:
-        """An outcome by the stated odds, or else by even ones."""
+    def lottery(self, action: Any, state: Any) -> Draw:
+        """Draws outcomes by the stated odds, or else by even ones."""
 
     def observation(self, action: Any, state: Any) -> Any:
         """What the agent sees of this state after the action, or with None at the start."""
@@ -66,31 +62,6 @@ def some_starts(stage: Stage) -> list[Any]:
     return [stage.start(index) for index in {rng.randrange(count) for _ in range(MOST_LISTED)}]
 
 
-def begun(stage: Stage, plan: Plan, state: Any) -> Run:
-    return plan.start(stage.observation(None, state))
-
-
-class Runner:
-    """Takes a plan's runs onward. Each way from a step is judged once, for all that take it."""
-
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
-        self._known: dict[tuple[Any, ...], Run] = {}
-        self._bytes = 0
-
-    def advanced(self, run: Run, after: Any) -> Run:
-        """The run once its action has led to this state. Others share it, so it must not change."""
-        key = (run.step, run.memory, after)
-        following = self._known.get(key)
-        if following is None:
-            self._bytes += RUN_BYTES + getsizeof(after)
-            if self._bytes > MOST_REMEMBERED:
-                self._known, self._bytes = {}, 0
-            self._known[key] = following = copy(run)
-            following.observe(self.stage.observation(run.action, after))
-        return following
-
-
 class PythonStage:
     def __init__(self, problem: Any, budget: Budget) -> None:
         self.percept: Callable[[Any, Any], Any] | None = None
@@ -113,9 +84,10 @@ class PythonStage:
     def outcomes(self, action: Any, state: Any) -> list[Outcome]:
         return list(self.rules.perform(state, action).items())
 
-    def draw(self, action: Any, state: Any, rng: Random) -> Outcome:
+    def lottery(self, action: Any, state: Any) -> Draw:
         outcomes, (chances, _) = self.outcomes(action, state), self.rules.odds(state, action)
-        return rng.choices(outcomes, [chances[after] for after, _ in outcomes])[0]
+        weights = [chances[after] for after, _ in outcomes]
+        return lambda rng: rng.choices(outcomes, weights)[0]
 
     def observation(self, action: Any, state: Any) -> Any:
         return self.shown(state) if self.percept is None else self.percept(state, action)
@@ -171,14 +143,19 @@ class PddlStage:
         picks += [lambda choice: rng.randrange(len(choice.parts))] * (MOST_LISTED - len(picks))
         return list(dict(self.world.outcome(ground, state, pick) for pick in picks).items())
 
-    def draw(self, action: str, state: State, rng: Random) -> Outcome:
-        def pick(choice: Change) -> int:
-            if choice.chances:
-                return rng.choices(range(len(choice.parts)), choice.chances)[0]
-            return int(rng.random() * len(choice.parts))
+    def lottery(self, action: str, state: State) -> Draw:
+        ground = self.instance.action(action)
+        if len(ground.choices) > 1:  # the same picks seldom come twice
+            return lambda rng: self.world.outcome(ground, state, partial(_pick, rng))
+        return partial(self._draw_one, ground, state, {})
 
-        self.instance.budget.spend(1000)
-        return self.world.outcome(self.instance.action(action), state, pick)
+    def _draw_one(
+        self, action: GroundAction, state: State, known: dict[int, Outcome], rng: Random
+    ) -> Outcome:
+        part = _pick(rng, action.choices[0]) if action.choices else 0
+        if part not in known:
+            known[part] = self.world.outcome(action, state, lambda _: part)
+        return known[part]
 
     def observation(self, action: str | None, state: State) -> Any:
         self.instance.budget.spend(1000)
@@ -202,6 +179,12 @@ class PddlStage:
         text = self.world.changes_text(before, after, 40)
         seen = self.observation(action, after) if self.is_partial else []
         return f"{text}, sees {' '.join(seen)}" if seen else text
+
+
+def _pick(rng: Random, choice: Change) -> int:
+    if choice.chances:
+        return rng.choices(range(len(choice.parts)), choice.chances)[0]
+    return int(rng.random() * len(choice.parts))
 
 
 def _named_in(plan: Plan, functions: set[str]) -> set[str]:

@@ -9,6 +9,7 @@ from regardless.export.labels import arm_labels, instance_for
 from regardless.plan.flow import Flow
 from regardless.plan.model import GIVE_UP, Plan
 from regardless.plan.wording import memory_lines, show
+from regardless.verifier.semantics.instance import Instance
 
 LINE_WIDTH = 32
 MOST_LINES = 5
@@ -44,8 +45,11 @@ def node_name(step: int | None) -> str:
 
 
 def plan_diagram(plan: Plan, problem: object, budget: Budget) -> Diagram:
+    return flow_diagram(plan, Flow(plan), instance_for(problem, plan, budget), budget)
+
+
+def flow_diagram(plan: Plan, flow: Flow, instance: Instance | None, budget: Budget) -> Diagram:
     """Nodes come in reading order, and every edge leads to a later one unless it is a loop."""
-    flow, instance = Flow(plan), instance_for(problem, plan, budget)
     nodes = [Node("start", "; ".join(["start", *memory_lines(plan)]), "start")]
     edges = [
         Edge("start", node_name(arm.goto), label)

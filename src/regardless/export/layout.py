@@ -7,6 +7,7 @@ at a small tag that names it. So does every diagram if Graphviz, which is option
 """
 
 import json
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -130,8 +131,8 @@ def _as_tree(diagram: Diagram, ends: list[tuple[int, int]]) -> tuple[list[Box], 
             lines = labels[edge.label]
             top = bottom + 32 + LINE_HEIGHT * len(lines)
             boxes[child] = boxes[child]._replace(x=x, y=top + boxes[child].height / 2)
-            corners = [(box.x, bottom), (box.x, bottom + 10), (x, bottom + 10), (x, top)]
-            path = "M" + "L".join(f"{left:.0f} {down:.0f}" for left, down in corners)
+            left, right, bend = round(box.x), round(x), round(bottom + 10)
+            path = f"M{left} {round(bottom)}L{left} {bend}L{right} {bend}L{right} {round(top)}"
             arrows[number] = Arrow(parent, child, edge.emphasis, path, lines, x, (bottom + top) / 2)
             x += column * columns[child]
     return boxes, [arrows[number] for number in sorted(arrows)]
@@ -142,6 +143,7 @@ def text_width(lines: list[str], font_size: int) -> int:
     return round(font_size * max((sum(map(_letter_width, line)) for line in lines), default=0))
 
 
+@cache
 def _letter_width(letter: str) -> float:
     if letter in " fijlrt()[]{},.-'":
         return 0.35

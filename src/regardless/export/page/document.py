@@ -9,7 +9,7 @@ from typing import Any
 from regardless.core.budget import Budget
 from regardless.core.checked_callbacks import Rules
 from regardless.export.bundled import asset
-from regardless.export.diagram import plan_diagram, printable
+from regardless.export.diagram import flow_diagram, printable
 from regardless.export.labels import instance_for
 from regardless.export.layout import lay_out
 from regardless.export.page.tables import condition_table
@@ -28,20 +28,18 @@ SCRIPTS = "bdd numbers states beliefs walk lists graph pointer panel search cont
 def page_text(problem: Any, plan: Plan, budget: Budget) -> str:
     instance = instance_for(problem, plan, budget)
     rules = Rules(callbacks_of(problem), budget) if plan.tests == "states" else None
-    flow, diagram = Flow(plan), plan_diagram(plan, problem, budget)
-    boxes, arrows = lay_out(diagram)
-    # The steps come first: the world has only the atoms that have been asked about.
-    data = _steps(instance, rules, plan, flow) | {
-        "boxes": boxes,
-        "arrows": arrows,
-        "labels": [edge.label for edge in diagram.edges],
-    }
+    flow = Flow(plan)
+    # The world has the atoms that have been asked about: those of the steps, not of the labels.
+    data = _steps(instance, rules, plan, flow)
     data |= NO_WORLD if instance is None else world_table(instance, plan, flow)
+    diagram = flow_diagram(plan, flow, instance, budget)
+    data["boxes"], data["arrows"] = lay_out(diagram)
+    data["labels"] = [edge.label for edge in diagram.edges]
     return Template(asset("page.html")).substitute(
         title=html.escape(printable(instance.model.problem_name if instance else "Plan")),
         summary=html.escape(printable(summary_line(plan, timed=False))),
         # Without "<", no name can end the script element.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(data, separators=(",", ":"), check_circular=False).replace("<", "\\u003c"),
         style=asset("page.css"),
         script="\n".join(asset(f"{name}.js") for name in SCRIPTS.split()),
     )

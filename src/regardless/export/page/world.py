@@ -50,7 +50,7 @@ def world_table(instance: Instance, plan: Plan, flow: Flow) -> dict[str, Any]:
             for name, action in actions.items()
         },
         "rules": [[(atom, condition_table(body)) for atom, body in stratum] for stratum in rules],
-        "atoms": instance.names,
+        "atoms": list(instance.names),
         "fixed": [name for name in fixed if name not in listed] + numbers.fixed(),
         "unlisted": [atom for atom, name in enumerate(instance.names) if not is_literal(name)],
         "memory": memory,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from regardless.core.budget import Allowance
 from regardless.core.subsets import fewest
 from regardless.engines import pond
-from regardless.engines.preferring.distributions import start_with
+from regardless.engines.preferring.starts import Literal, Starts, start_with
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
@@ -20,12 +20,6 @@ from regardless.model.syntax import Atom, Equal, Formula, Junction, Not, Prefere
 from regardless.plan.model import Plan
 from regardless.task.literals import atom_of, is_negative, negated
 from regardless.transforms.restart import atom_named
-from regardless.verifier.odds.liveness import EVERY_ATOM
-from regardless.verifier.odds.nature import Lottery, Opening
-from regardless.verifier.semantics.instance import Instance
-
-SAMPLE = 300
-"""Starts that are drawn, by their odds. One that is never drawn hardly counts."""
 
 FEW_STARTS = 64
 PATIENCE = 6
@@ -33,8 +27,6 @@ PATIENCE = 6
 
 SETUP_WORK = 2_000_000
 """What it takes to set a search up, beside the work that it counts."""
-
-Literal = tuple[str, bool]
 
 
 class Demand(NamedTuple):
@@ -52,16 +44,14 @@ class Cases:
     Each search gets `work`. `demands` holds what the best of them met.
     """
 
-    def __init__(self, request: PddlRequest, offer: Callable[[Plan], bool], work: int) -> None:
+    def __init__(
+        self, request: PddlRequest, starts: Starts, offer: Callable[[Plan], bool], work: int
+    ) -> None:
         self.request, self.offer, self.work = request, offer, work
         self.demands: list[Demand] = []
         self.latest: Plan | None = None
-        instance = Instance(request.original, request.budget)
         self.changing, self.mishaps = _changes(request)
-        uncertain = [instance.atom(atom, {}) for atom in request.original.uncertain]
-        opening, nature = Opening(instance, EVERY_ATOM), Lottery()
-        drawn = dict.fromkeys(opening.start(nature) for _ in range(SAMPLE if uncertain else 0))
-        self.starts = [[(instance.names[a], a in state) for a in uncertain] for state in drawn]
+        self.starts = starts.sample()
 
     def pursue(self, preference: Preference) -> None:
         """`latest` is then a plan that is still to be offered, if this found one."""

@@ -91,11 +91,13 @@ class Contest:
     def _with_hidden_state(self) -> None:
         from regardless.engines.preferring.cases import Cases
         from regardless.engines.preferring.distributions import least_expected
+        from regardless.engines.preferring.starts import Starts
 
         request, objective = self.request, self.request.objective
         if objective.optimal and not leaves_to_chance(request, self.plan):
             return  # the least worst case is already found
-        cases = Cases(request, self._offer, self.work)
+        starts = Starts(request)
+        cases = Cases(request, starts, self._offer, self.work)
         for name in self.ranked + self.weighted:
             before, cases.latest = list(cases.demands), None
             with Allowance(request.budget, PURSUIT_WORK):
@@ -106,7 +108,7 @@ class Contest:
                 cases.demands = before
         # Blind retries raise a chance without end, so no search could prove one the highest.
         with suppress(TooManyOutcomes):
-            self._offer(least_expected(request, LEAST_WORK))
+            self._offer(least_expected(request, starts, LEAST_WORK))
 
     def _guarantee_some(self) -> list[str]:
         """Those without a weight that every run can meet, at no risk to one that comes earlier."""

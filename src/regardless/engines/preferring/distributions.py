@@ -4,13 +4,10 @@ This is the belief MDP of a POMDP. Odds that differ very little count as one, so
 """
 
 from collections import defaultdict
-from collections.abc import Container
 from typing import Any
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from regardless.core.strategy import Status
+from regardless.engines.preferring.starts import Starts
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.engines.requests.python_request import PythonRequest
 from regardless.errors import InvalidPlan
@@ -18,17 +15,11 @@ from regardless.objective import ANY_PLAN
 from regardless.plan.model import Branch, Plan, Step
 from regardless.search.mdp.envelope import EnvelopeSearch
 from regardless.search.task_space import TaskSpace
-from regardless.task.bits import assign, has
+from regardless.task.bits import has
 from regardless.verifier.check import verify_plan
-from regardless.verifier.odds.liveness import EVERY_ATOM
-from regardless.verifier.odds.nature import Odometer, Opening
-from regardless.verifier.semantics.instance import Instance
 
 DIGITS = 4
 """Of a state's chance. So blind retries for a preference end once it has a chance of 0.9999."""
-
-MOST_STARTS = 2000
-"""With more, not even the first few actions could be followed."""
 
 EDGE_WORK = 500
 
@@ -36,14 +27,13 @@ Odds = tuple[tuple[int, float], ...]
 """The states that may be true, in order, each with its chance."""
 
 
-def least_expected(request: PddlRequest, work: int) -> Plan | None:
+def least_expected(request: PddlRequest, starts: Starts, work: int) -> Plan | None:
     """The best that this much work finds, if any. Missed preferences are among the costs."""
     request.budget.phase = "searching"
-    instance = Instance(request.original, request.budget)
-    starts = _starts(request, instance)
-    if starts is None:
+    chances = starts.chances()
+    if chances is None:
         return None
-    process = _Process(request, starts)
+    process = _Process(request, chances)
     inner = PythonRequest(process, ANY_PLAN, request.budget)
     objective = request.objective
     may_loop = not objective.is_strong and not objective.unfair
@@ -58,27 +48,6 @@ def least_expected(request: PddlRequest, work: int) -> Plan | None:
     except InvalidPlan:
         return None  # Rounding closed a loop that some unlikely state never leaves.
     return plan
-
-
-def start_with(request: PddlRequest, true: Container[str]) -> vec[i64]:
-    """The start in which just these of the uncertain atoms hold."""
-    task, dynamics = request.task, request.dynamics
-    state = vec[i64](dynamics.state(dynamics.start))
-    for atom in task.uncertain:
-        assign(state, 2 * atom + (task.atom_name(atom) not in true))
-    dynamics.derived.derive(state)
-    return state
-
-
-def _starts(request: PddlRequest, instance: Instance) -> dict[int, float] | None:
-    opening, nature = Opening(instance, EVERY_ATOM), Odometer()
-    starts: dict[int, float] = defaultdict(float)
-    for _ in range(MOST_STARTS if opening.count <= MOST_STARTS else 0):
-        true = {instance.names[atom] for atom in opening.start(nature)}
-        starts[request.dynamics.store(start_with(request, true))] += nature.chance
-        if not nature.turn():
-            return starts
-    return None
 
 
 class _Process:

@@ -62,9 +62,12 @@ class BeliefProblem:
         self.initial = frozenset(given)
         if not self.initial:
             raise BadProblem("initial is empty: the agent must be in some state")
-        # Not empty once some action is found to cost more in one true state than in another.
-        self.uneven_costs: set[float] = set()
-        self.cost = self._highest_cost if self._has_costs() else None
+        # True once some action is found to cost more in one true state than in another.
+        self.uneven_costs = False
+
+    @property
+    def cost(self) -> Callable[[Belief, Any, Belief], float] | None:
+        return self._highest_cost if self._has_costs() else None
 
     def _has_costs(self) -> bool:
         return self.world.cost is not None or self.world.form == "successors"
@@ -169,8 +172,7 @@ class BeliefProblem:
     def _highest_cost(self, belief: Belief, action: Any, after: Belief) -> float:
         moves = (move for state in belief for move in self.perform(state, action).items())
         costs = {cost for outcome, cost in moves if outcome in after}
-        if len(costs) > 1:
-            self.uneven_costs.update(costs)
+        self.uneven_costs |= len(costs) > 1
         return max(costs)
 
     def perform(self, state: Any, action: Any) -> dict[Any, float]:

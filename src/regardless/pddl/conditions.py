@@ -6,8 +6,9 @@ from regardless.errors import BadProblem
 from regardless.model.numeric import MIRRORED, Comparison, Fluent, fluents_in
 from regardless.model.syntax import Atom, Equal, Formula, Junction, Not, Quantified, Variable
 from regardless.model.temporal import FUTURE, PAST, Temporal, looks_ahead
+from regardless.pddl.arithmetic import expression
 from regardless.pddl.messages import suggestion
-from regardless.pddl.numbers import expression, is_numeral
+from regardless.pddl.numbers import is_numeral
 from regardless.pddl.source import Source
 from regardless.pddl.vocabulary import DERIVED, INITIAL, SET, TESTED, Symbol, Vocabulary
 

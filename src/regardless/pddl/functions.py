@@ -20,9 +20,10 @@ from regardless.model.numeric import (
     fluents_in,
 )
 from regardless.model.syntax import Atom, Charge, Effect, Equal, Junction, Model, Together, When
+from regardless.pddl.arithmetic import expression
 from regardless.pddl.conditions import Conditions
 from regardless.pddl.metric import UNDECLARED, Metric, bare_function
-from regardless.pddl.numbers import exact, expression, number
+from regardless.pddl.numbers import exact, number
 from regardless.pddl.source import Source
 
 

@@ -9,9 +9,10 @@ from regardless.pddl.actions import Actions
 from regardless.pddl.conditions import Conditions
 from regardless.pddl.derived import read_derivations
 from regardless.pddl.functions import Functions
+from regardless.pddl.goals.preferences import Preferences
+from regardless.pddl.goals.rules import Rules
 from regardless.pddl.initial import Initial
-from regardless.pddl.metric import Metric, Preferences
-from regardless.pddl.over_time.rules import Rules
+from regardless.pddl.metric import Metric
 from regardless.pddl.sections import Sections
 from regardless.pddl.source import Source
 from regardless.pddl.universe import Universe
@@ -50,7 +51,7 @@ def read_model(
     if goal is None:
         rules.read_goal(preferences, _goal(problem))
     else:
-        from regardless.pddl.over_time.infix import Infix
+        from regardless.pddl.goals.infix import Infix
 
         rules.add_goal(Infix(goal[0], goal[1], vocabulary, problem_source.budget).conjuncts())
     model.preferences = preferences.weighed(metric)

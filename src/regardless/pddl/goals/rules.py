@@ -5,7 +5,7 @@ from typing import final
 from regardless.model.syntax import Atom, Equal, Formula, Junction, Model, Rule
 from regardless.model.temporal import FUTURE, Temporal, looks_ahead, operators_in, parts_of
 from regardless.pddl.conditions import Conditions
-from regardless.pddl.metric import Preferences
+from regardless.pddl.goals.preferences import Preferences
 from regardless.pddl.vocabulary import DERIVED, SET
 
 

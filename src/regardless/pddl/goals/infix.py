@@ -11,8 +11,8 @@ from regardless.errors import BadProblem
 from regardless.model.syntax import Formula, Junction, Not, Rule
 from regardless.model.temporal import FUTURE, PAST, Temporal, looks_ahead
 from regardless.pddl.conditions import CONNECTIVES, MOST_LEVELS, PAST_HOLDS_FUTURE, Conditions
+from regardless.pddl.goals.joined_names import JoinedNames
 from regardless.pddl.messages import place_at
-from regardless.pddl.over_time.joined_names import JoinedNames
 from regardless.pddl.source import Source, canonical
 from regardless.pddl.vocabulary import TESTED, Vocabulary
 

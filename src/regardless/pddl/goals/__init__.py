@@ -1,0 +1,1 @@
+"""Reads what a task asks for: its goal, in PDDL or in infix, preferences and `:constraints`."""

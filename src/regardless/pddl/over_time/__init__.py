@@ -1,1 +1,0 @@
-"""Reads `:constraints`, goals over time, and goals written in infix."""

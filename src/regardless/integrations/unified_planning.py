@@ -137,14 +137,15 @@ def _plan_for(translation: Translation, objective: Objective) -> Plan:
     budget, plan = translation.budget, None
     with suppress(NoPlan):
         plan = solve_within(translation.task, objective, budget)
-    if translation.doubtful and (plan is None or objective.optimal):
+    doubtful = translation.start.doubtful
+    if doubtful and (plan is None or objective.optimal):
         rival = None
         with suppress(NoPlan, BadProblem):  # the constraints on the start may rule it out
             trusting = Translation(translation.problem, budget, trusts_defaults=True)
             rival = solve_within(trusting.task, objective, budget)
         if rival is not None and (plan is None or rival.cost < plan.cost):
             raise BadProblem(
-                f"the answer depends on whether the hidden {translation.doubtful[0]} is known. Its "
+                f"the answer depends on whether the hidden {doubtful[0]} is known. Its "
                 "value is its default, which `set_initial_value` and reading `initial_values` "
                 "both make explicit. Declare the fluent without a default"
             )

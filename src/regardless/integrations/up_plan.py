@@ -46,7 +46,7 @@ def convert_plan(translation: Translation, plan: Plan) -> Any:
     instance = Instance(Watched(model, plan, budget).model if plan.memory else model, budget)
 
     def parts(phrase: str) -> tuple[Any, tuple[Any, ...]]:
-        head, *objects = (translation.meaning[word] for word in phrase[1:-1].split())
+        head, *objects = (translation.formulas.meaning[word] for word in phrase[1:-1].split())
         return head, tuple(map(expressions.ObjectExp, objects))
 
     if not any(isinstance(action, SensingAction) for action in problem.actions):

@@ -1,8 +1,6 @@
 """A factored task, declared call by call."""
 
-import builtins
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from os import PathLike
 from typing import Any, TypeAlias, overload
 
@@ -10,8 +8,8 @@ from regardless.core.checked_callbacks import brief
 from regardless.errors import BadProblem
 from regardless.files import replace_file
 from regardless.model.syntax import Model
-from regardless.pddl.messages import suggestion
 from regardless.problems.builder.checks import Check, is_about_the_run
+from regardless.problems.builder.declarations import Declarations
 from regardless.problems.builder.expressions import (
     Amount,
     Atom,
@@ -30,14 +28,12 @@ from regardless.problems.builder.vocabulary import (
     Object,
     Symbol,
     Type,
-    Use,
     Variable,
     checked_variables,
     split_names,
     typed,
 )
 from regardless.problems.builder.writer import Action, Document
-from regardless.problems.callbacks import listed
 from regardless.problems.pddl import Observability, PddlProblem, require_observability
 
 Facts: TypeAlias = bool | Iterable[Any] | Callable[..., object]
@@ -61,37 +57,15 @@ class Task(PddlProblem):
 
     def __init__(self, name: str = "task", *, observability: Observability | None = None) -> None:
         require_observability(observability)
-        self._observability = observability
-        self._document = Document(Names().coin(name, "task"))
-        self._objects = Names()
-        self._names = Names()
-        self._words: dict[str, str] = {}
-        self._declared: set[tuple[str, str]] = set()
-        self._actions: dict[str, Symbol[Atom]] = {}
+        self._document = Document(Names().coin(name, "task"), observability)
+        self._declared = Declarations(self, self._document)
         self._derived: set[str] = set()
 
     def type(
         self, name: str, objects: Iterable[Object] = (), *, parent: Type[Any] | None = None
     ) -> Type[Object]:
         """A type, with its objects: any hashable values, such as texts, cells or an enum's."""
-        self._require_types(name, [] if parent is None else [parent])
-        members = listed(objects, f"the objects of {name}")
-        ancestors = [] if parent is None else parent.lineage
-        known = ancestors[-1].words if ancestors else {}
-        for member in members:
-            if member in known and self._document.objects[known[member]] not in ancestors:
-                other = self._document.objects[known[member]].name
-                raise BadProblem(f"{brief(member)} is a {other}, so it cannot be a {name} too")
-        kind: Type[Object] = Type(name, self._declare("type", name), parent, self)
-        self._document.types.append(kind)
-        added = {member for member in members if member not in known}
-        for member in members:
-            word = known.get(member) or self._objects.coin(member, kind.word)
-            self._document.objects[word] = kind
-            for ancestor in kind.lineage:
-                ancestor.words[member] = word
-        self._document.start.extend_to(kind, added)
-        return kind
+        return self._declared.type(name, objects, parent)
 
     @overload
     def predicate(self, name: str, /, *, initially: bool = False) -> Atom: ...
@@ -102,7 +76,7 @@ class Task(PddlProblem):
     def predicate(self, name: str, /, *types: Type[Any], initially: Facts = False) -> Any:
         """A fact about objects of these types. At the start it is false, unless `initially` is
         True, lists the arguments, or is a function that accepts them."""
-        return self._symbol(name, types, Atom, initially, self._document.predicates)
+        return self._declared.symbol(name, types, Atom, initially)
 
     @overload
     def predicates(self, names: str, /) -> tuple[Atom, ...]: ...
@@ -122,7 +96,7 @@ class Task(PddlProblem):
     ) -> Symbol[Fluent]: ...
     def number(self, name: str, /, *types: Type[Any], initially: Values = 0) -> Any:
         """A quantity. `initially` is one value, or a mapping or function from the arguments."""
-        return self._symbol(name, types, Fluent, initially, self._document.numbers)
+        return self._declared.symbol(name, types, Fluent, initially)
 
     def action(
         self,
@@ -153,10 +127,9 @@ class Task(PddlProblem):
             check.effect(charge)
         self._forbid_derived(check.usage.changed, f"the action {name}")
         for word in self._document.in_domain.changing_costs(check.usage):
-            number = self._names.meanings[word]
+            number = self._declared.names.meanings[word]
             raise BadProblem(f"in the action {name}: a cost reads {number}, so it cannot change")
-        word = self._declare("action", name)
-        self._actions[name] = Symbol(name, word, tuple(v.type for v in variables), Atom, self)
+        word = self._declared.action(name, variables)
         self._document.actions.append(Action(word, variables, fields, charge))
         self._document.in_domain.update(check.usage)
 
@@ -173,7 +146,7 @@ class Task(PddlProblem):
         self._derived.add(atom.head)
         document.rules.append(f"(:derived {group(atom.head, [typed(variables)])} {body})")
         document.in_domain.update(check.usage)
-        self._forget_model()
+        self._document.forget_model()
 
     def initially(self, *facts: Formulas) -> None:
         """What holds at the start: atoms, negated atoms and `number == value`.
@@ -184,7 +157,7 @@ class Task(PddlProblem):
         start.add(all_of(*facts), Check(self, "the start"))
         self._forbid_derived(start.predicates, "the start")
         self._document.start.update(start)
-        self._forget_model()
+        self._document.forget_model()
 
     def goal(self, *conditions: Formulas) -> None:
         """What must hold where the plan stops, or a constraint. Further calls add to it."""
@@ -212,25 +185,19 @@ class Task(PddlProblem):
         text = group("and", self._conjuncts([condition], "a preference"))
         if penalty is not None and exact(penalty, "a penalty") < 0:
             raise BadProblem(f"a penalty cannot be negative, as {penalty} is")
-        word = self._declare("preference", name or f"preference-{len(document.preferences) + 1}")
+        name = name or f"preference-{len(document.preferences) + 1}"
+        word = self._declared.declare("preference", name)
         document.preferences.append(f"(preference {word} {text})")
         if penalty is not None:
             document.penalties.append(f"(* {numeral(exact(penalty))} (is-violated {word}))")
 
     def decode(self, text: str) -> tuple[Any, ...]:
         """An action or an atom of a plan, as your name for it followed by your objects."""
-        try:
-            head, *objects = text.strip("()").split()
-            return self._names.meanings[head], *(self._objects.meanings[one] for one in objects)
-        except (AttributeError, KeyError, ValueError):
-            raise BadProblem(f"{brief(text)} is not an action or an atom of this task") from None
+        return self._declared.decode(text)
 
     def encode(self, name: str, *objects: Any) -> str:
         """An action as plans spell it: the reverse of `decode`."""
-        if name not in self._actions:
-            hint = suggestion(str(name), self._actions)
-            raise BadProblem(f"the task has no action {brief(name)}{hint}")
-        return self._actions[name](*objects).pddl
+        return self._declared.encode(name, objects)
 
     def to_pddl(self) -> tuple[str, str]:
         """The texts of the domain and the problem."""
@@ -241,65 +208,30 @@ class Task(PddlProblem):
         for path, text in zip((domain_path, problem_path), self.to_pddl(), strict=True):
             replace_file(path, text)
 
-    @cached_property
-    def _read(self) -> PddlProblem:
-        return self._document.read(self._observability)
-
     @property
     def model(self) -> Model:  # type: ignore[override]
-        return self._read.model
+        return self._document.problem_read.model
 
     def action_names(self, names: Iterable[str]) -> tuple[str, ...]:
         given = [names] if isinstance(names, str) else names
-        return self._read.action_names(self._words.get(name, name) for name in given)
+        return self._document.problem_read.action_names(
+            self._declared.words.get(name, name) for name in given
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self._read.__reduce__()
+        return self._document.problem_read.__reduce__()
 
     def __repr__(self) -> str:
         return f"<Task {self._document.word}>"
-
-    def _forget_model(self) -> None:
-        vars(self).pop("_read", None)
-
-    def _declare(self, noun: str, name: str) -> str:
-        """The name's word. An action may share it with a predicate, as `open` often does."""
-        if not isinstance(name, str) or not name:
-            raise BadProblem(f"expected a name for the {noun}, not {brief(name)}")
-        if (noun, name) in self._declared:
-            raise BadProblem(f"the task already has the {noun} {name!r}")
-        self._declared.add((noun, name))
-        self._forget_model()
-        if name not in self._words:
-            self._words[name] = self._names.coin(name, "the")
-        return self._words[name]
-
-    def _require_types(self, name: str, types: Iterable[Any]) -> None:
-        for kind in types:
-            if not isinstance(kind, Type) or kind.owner is not self:
-                raise BadProblem(f"{name} needs types from this task's `type`, not {brief(kind)}")
-
-    def _symbol(
-        self,
-        name: str,
-        types: tuple[Type[Any], ...],
-        use: builtins.type[Use],
-        initially: Any,
-        symbols: list[Symbol[Any]],
-    ) -> Symbol[Use] | Use:
-        self._require_types(name, types)
-        symbol = Symbol(name, self._declare("predicate or number", name), types, use, self)
-        symbols.append(symbol)
-        self._document.start.tabulate(symbol, initially)
-        return symbol if types else symbol()
 
     def _conjuncts(self, conditions: Iterable[Formulas], place: str, *times: Any) -> list[str]:
         whole, check = all_of(*conditions), Check(self, place)
         check.condition(whole, times)
         self._document.in_problem.update(check.usage)
-        self._forget_model()
+        self._document.forget_model()
         return list(map(str, whole.conjuncts))
 
     def _forbid_derived(self, predicates: set[str], setter: str) -> None:
         for word in sorted(predicates & self._derived):
-            raise BadProblem(f"{self._names.meanings[word]} is derived, so {setter} cannot set it")
+            name = self._declared.names.meanings[word]
+            raise BadProblem(f"{name} is derived, so {setter} cannot set it")

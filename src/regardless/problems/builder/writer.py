@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from regardless.errors import BadProblem
@@ -40,8 +41,9 @@ class Action(NamedTuple):
 class Document:
     """What a Task has been told, ready to print as a domain and a problem."""
 
-    def __init__(self, word: str) -> None:
+    def __init__(self, word: str, observability: Observability | None) -> None:
         self.word = word
+        self.observability = observability
         self.types: list[Type[Any]] = []
         self.objects: dict[str, Type[Any]] = {}
         self.predicates: list[Symbol[Any]] = []
@@ -91,10 +93,14 @@ class Document:
         ]
         return _definition(f"(problem {self.word})", sections)
 
-    def read(self, observability: Observability | None) -> PddlProblem:
+    def forget_model(self) -> None:
+        vars(self).pop("problem_read", None)
+
+    @cached_property
+    def problem_read(self) -> PddlProblem:
         texts = PddlText("<domain>", self.domain()), PddlText("<problem>", self.problem())
         try:
-            read = PddlProblem(*texts, observability)
+            read = PddlProblem(*texts, self.observability)
         except BadProblem as error:
             raise self._without_place(error) from None
         read.model.blame = dict.fromkeys(read.model.blame, _without_value)

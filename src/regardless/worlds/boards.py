@@ -3,15 +3,27 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from regardless.plan.model import Action, State
 from regardless.plan.svg import Picture
+from regardless.problems.python import Problem
 
-__all__ = ["Picture", "Square", "board", "network"]
+__all__ = ["DrawnProblem", "Picture", "Square", "board", "network"]
 
 LARGEST_SQUARE = 56
 WIDEST_BOARD = 504
 _TOKEN = "#bcd3f5"
 _LINE = 'stroke="#44546a" stroke-width="0.03"'
 _SPECKS = [(0.2, 0.85), (0.35, 0.78), (0.5, 0.88), (0.65, 0.8), (0.8, 0.86)]
+
+
+class DrawnProblem(Problem[State, Action]):
+    """A notebook shows it as the picture of its start."""
+
+    def draw(self, state: State, /) -> Picture:
+        raise NotImplementedError
+
+    def _repr_svg_(self) -> str:
+        return self.draw(self.initial)
 
 
 class Square(NamedTuple):

@@ -6,13 +6,12 @@ An opponent is not luck, and may give the worst reply every time: ask for a "str
 from typing import Literal
 
 from regardless.errors import BadProblem
-from regardless.problems.python import Problem
-from regardless.worlds.boards import Picture, Square, board
+from regardless.worlds.boards import DrawnProblem, Picture, Square, board
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
 
-class TicTacToe(Problem[str, int]):
+class TicTacToe(DrawnProblem[str, int]):
     """A state is the board with X to move, and the outcomes of a move are O's replies."""
 
     def __init__(self, initial: str, *, may_draw: bool) -> None:
@@ -34,9 +33,6 @@ class TicTacToe(Problem[str, int]):
     def draw(self, marks: str) -> Picture:
         """The board, as SVG."""
         return board(Square(divmod(at, 3), mark.strip(".")) for at, mark in enumerate(marks))
-
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
 
 
 def _marked(marks: str, square: int, mark: str) -> str:

@@ -5,15 +5,14 @@ from typing import Literal
 
 from regardless.errors import BadProblem
 from regardless.problems.callbacks import require_count
-from regardless.problems.python import Problem
-from regardless.worlds.boards import Picture
+from regardless.worlds.boards import DrawnProblem, Picture
 from regardless.worlds.grids import MOVES, Cell, Grid, distance
 
 State = tuple[Cell, Cell]
 COMMANDS = ("Wait", *MOVES)
 
 
-class TwoRobots(Problem[State, tuple[str, str]]):
+class TwoRobots(DrawnProblem[State, tuple[str, str]]):
     """A state is her cell and his, and an action a move for each."""
 
     def __init__(self, grid: Grid, initial: State, reliable: bool, may_bump: bool) -> None:
@@ -44,9 +43,6 @@ class TwoRobots(Problem[State, tuple[str, str]]):
         return self.grid.draw(
             dict.fromkeys(state, "SH") if state[0] == state[1] else {state[0]: "S", state[1]: "H"}
         )
-
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
 
     def _his_steps(self, cell: Cell, move: str) -> list[Cell | None]:
         moves = ("Left", "Right") if move in ("Left", "Right") and not self.reliable else (move,)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from regardless.problems.callbacks import require_count
 from regardless.problems.python import Problem
-from regardless.worlds.boards import Picture, network
+from regardless.worlds.boards import DrawnProblem, Picture, network
 from regardless.worlds.grids import MOVES, Cell, Grid, distance
 
 ROADS = "AB 7, AC 9, AF 14, BC 10, BD 15, CD 11, CF 2, DE 6, EF 9, EG 5, FH 12, GH 3"
@@ -35,7 +35,7 @@ SWAMP = """
 """
 
 
-class RoadMap(Problem[str, str]):
+class RoadMap(DrawnProblem[str, str]):
     """A state is a town, and an action the town to drive to."""
 
     def __init__(self, start: str, goal: str) -> None:
@@ -48,16 +48,13 @@ class RoadMap(Problem[str, str]):
         """The map as SVG, with the traveller in this town."""
         return network(TOWNS, self.roads, town)
 
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
-
 
 def road_map(start: str = "A", goal: str = "G") -> RoadMap:
     """Towns A to H, joined by two-way roads. Neighbours come in alphabetical order."""
     return RoadMap(start, goal)
 
 
-class SwampGrid(Problem[Cell, str]):
+class SwampGrid(DrawnProblem[Cell, str]):
     """A state is a cell, (row, column), and an action a direction."""
 
     def __init__(self, rows: str | Iterable[str]) -> None:
@@ -77,9 +74,6 @@ class SwampGrid(Problem[Cell, str]):
     def draw(self, cell: Cell) -> Picture:
         """The map as SVG, with the traveller in this cell."""
         return self.grid.draw({self.goal: "G", cell: "S"})
-
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
 
 
 def swamp_grid(rows: str | Iterable[str] = SWAMP) -> SwampGrid:

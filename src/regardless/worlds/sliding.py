@@ -5,14 +5,13 @@ from math import isqrt
 
 from regardless.errors import BadProblem
 from regardless.problems.callbacks import require_count
-from regardless.problems.python import Problem
-from regardless.worlds.boards import Picture, Square, board
+from regardless.worlds.boards import DrawnProblem, Picture, Square, board
 from regardless.worlds.grids import MOVES, Grid, distance
 
 Tiles = tuple[int, ...]
 
 
-class SlidingPuzzle(Problem[Tiles, str]):
+class SlidingPuzzle(DrawnProblem[Tiles, str]):
     """A state is the tiles row by row, with 0 for the blank, which an action moves."""
 
     def __init__(self, tiles: Tiles, goal: Tiles, width: int) -> None:
@@ -46,9 +45,6 @@ class SlidingPuzzle(Problem[Tiles, str]):
         return board(
             Square(divmod(at, self.width), str(tile or "")) for at, tile in enumerate(tiles)
         )
-
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
 
 
 def sliding_puzzle(

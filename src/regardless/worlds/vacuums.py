@@ -10,11 +10,10 @@ from collections.abc import Iterable
 from regardless.errors import BadProblem
 from regardless.problems.beliefs import BeliefProblem, sensorless
 from regardless.problems.callbacks import require_count
-from regardless.problems.python import Problem
-from regardless.worlds.boards import Picture, Square, board
+from regardless.worlds.boards import DrawnProblem, Picture, Square, board
 
 
-class Vacuum(Problem[int, str]):
+class Vacuum(DrawnProblem[int, str]):
     """A row of squares. A state is a number: with two squares, the book's 1 to 8."""
 
     def __init__(
@@ -72,9 +71,6 @@ class Vacuum(Problem[int, str]):
         squares = [Square((0, at), is_dirty=at in dirty) for at in range(self.squares)]
         squares[position] = squares[position]._replace(label="R", is_token=True)
         return board(squares)
-
-    def _repr_svg_(self) -> str:
-        return self.draw(self.initial)
 
     def _bit(self, square: int) -> int:
         return 1 << (self.squares - 1 - square)

@@ -7,10 +7,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from regardless.core.budget import Budget
-from regardless.errors import BadProblem
 from regardless.limits import Limits
 from regardless.plan.model import Plan
 from regardless.plan.wording import count, show
+from regardless.problems.callbacks import require_count
 from regardless.simulation.runner import Runner
 from regardless.simulation.stages import some_starts
 from regardless.simulation.worst import worst_choices
@@ -110,9 +110,9 @@ def simulate(
     >>> len(simulate(world, rg.strong(world), runs=10).worst.events)
     3
     """
-    for name, value in ("runs", runs), ("max_actions", 1 if max_actions is None else max_actions):
-        if not isinstance(value, int) or value < 1:
-            raise BadProblem(f"{name} must be a whole number of 1 or more, not {value!r}")
+    runs = require_count(runs, "runs", least=1)
+    if max_actions is not None:
+        max_actions = require_count(max_actions, "max_actions", least=1)
     budget = Budget(limits)
     plan = verify_claims(problem, plan, budget)
     try:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from regardless.errors import BadProblem, GaveUp, NoPlan
 from regardless.objective import Objective
 from regardless.plan.model import Guarantee, Plan
+from regardless.problems.callbacks import require_count
 from regardless.solvers.and_or import solve
 
 if TYPE_CHECKING:  # It imports logging, which is slow to load.
@@ -45,8 +46,8 @@ def solve_many(
 
     if sum(place is not None for place in (jobs, executor, scheduler)) > 1:
         raise BadProblem("give only one of jobs, executor and scheduler")
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
-        raise BadProblem(f"jobs must be a whole number, at least 1, not {jobs!r}")
+    if jobs is not None:
+        jobs = require_count(jobs, "jobs", least=1)
     if not isinstance(problems, Iterable):
         raise BadProblem("solve_many takes a list of problems; solve takes one")
     # Bad options are raised here, once, and an iterator of names is read only once.

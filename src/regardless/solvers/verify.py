@@ -37,20 +37,16 @@ def verify(
     >>> verify(rg.worlds.slippery_vacuum(), {1: "Suck", 5: "Right", 6: "Suck"}).trusted
     ('Right',)
     """
+    return verify_claims(problem, plan, Budget(limits), guarantee, unfair)
+
+
+def verify_claims(
+    problem: Any, plan: Any, budget: Budget, guarantee: Guarantee | None = None, unfair: Any = None
+) -> Plan:
+    """As `verify`, within a budget that other work shares."""
     if isinstance(plan, Plan):
         guarantee, unfair = guarantee or plan.guarantee, plan.unfair if unfair is None else unfair
     objective = Objective.of(guarantee or "strong-cyclic", unfair=unfair)
-    return verify_within(problem, plan, objective, Budget(limits))
-
-
-def verify_claims(problem: Any, plan: Any, budget: Budget) -> Plan:
-    """As `verify` with no options, within a budget that other work shares."""
-    is_plan = isinstance(plan, Plan)
-    objective = Objective.of(plan.guarantee, unfair=plan.unfair) if is_plan else Objective()
-    return verify_within(problem, plan, objective, budget)
-
-
-def verify_within(problem: Any, plan: Any, objective: Objective, budget: Budget) -> Plan:
     budget.phase = "verifying"
     if isinstance(plan, list | tuple):
         plan = plan_from_lists(problem, plan)

@@ -173,3 +173,17 @@ def test_the_optimum_goes_by_true_runs_after_sensing_too():
             for one, two, *last in product("ab", repeat=4)
         )
         assert rg.strong(problem).cost == least, seed
+
+
+def test_hidden_costs_are_weighed_from_another_start_too():
+    # Over beliefs the two steps are charged 5 each, but no one run pays more than 6.
+    costs = {(0, "on"): (5, 1), (1, "on"): (1, 5), (0, "jump"): (8, 8)}
+    world = rg.Problem(
+        (0, 0),
+        actions=lambda at: [action for place, action in costs if place == at[0]],
+        result=lambda at, action: (at[0] + (1 if action == "on" else 2), at[1]),
+        cost=lambda at, action: costs[at[0], action][at[1]],
+        is_goal=lambda at: at[0] == 2,
+    )
+    for solver in rg.strong, rg.uniform_cost:
+        assert solver(rg.sensorless(world).starting_in([(0, 0), (0, 1)])).cost == 6

@@ -159,6 +159,8 @@ class Controller:
                     if case.is_dropped:
                         self._regress(link, step, vec[i64]([case.excused]))
             self._publish(step)
+        assert self.root.target is not None
+        self._attach(self.root, self.root.target)
         self._settle()
         # A new cube may rest on other reasons than the old one, which some link does not supply.
         if self._has_misfit:

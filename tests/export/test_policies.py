@@ -52,6 +52,24 @@ def test_prp_rules_are_the_plans_policy():
             assert action == ("goal" if step is None else plan.steps[step].action[1:-1])
 
 
+def test_a_disjunction_in_when_becomes_a_rule_for_each_case():
+    problem = task(
+        """(:action toss :effect (oneof (a) (and (b) (c))))
+           (:action end :precondition (or (a) (and (b) (c))) :effect (done))""",
+        "(done)",
+    )
+    steps = [
+        Step("(end)", ("(or (a) (and (b) (c)))",), (Branch((), None),)),
+        Step("(toss)", (), (Branch((), 0),)),
+    ]
+    plan = Plan((Branch((), 1),), steps, "literals")
+    rules = re.findall(r"If holds: (.*)\nExecute: (\w+)", rg.export_plan(problem, plan, "prp"))
+    assert rules == [("done()", "goal"), ("a()", "end"), ("b()/c()", "end"), ("", "toss")]
+    data = json.loads(rg.export_plan(problem, plan, "pr2"))
+    assert [node["action"] for node in data["nodes"].values()] == ["---", "toss", "end"]
+    assert data["states"]["s1"] == []
+
+
 def test_prp_refuses_a_name_that_it_would_split():
     with pytest.raises(rg.BadProblem, match=r"cannot hold \(on/off\)"):
         solved(task("(:action on/off :effect (a))", "(a)"), "prp")

@@ -12,10 +12,8 @@ from regardless.export.pr2 import pr2_text
 from regardless.export.prp import prp_text
 from regardless.export.python import python_text
 from regardless.limits import Limits
-from regardless.plan.conditions import is_literal
 from regardless.plan.model import Plan
 from regardless.plan.text import whole_text
-from regardless.plan.writing import conditions_of
 from regardless.problems.pddl import PddlProblem
 from regardless.solvers.verify import verify_claims
 from regardless.verifier.semantics.instance import Instance
@@ -88,8 +86,6 @@ def _policy_obstacle(instance: Instance, plan: Plan, to: str) -> str:
         return "this plan may give up"
     if plan.task["functions"].keys() - plan.task["unchanging"]:
         return "this task has numeric fluents"
-    for condition in (text for text in conditions_of(plan) if not is_literal(text)):
-        return f"this plan tests {condition:.60}"
     if to == "pr2":
         return "this task has several starts" if instance.model.uncertain else ""
     if any(step.when is None for step in plan.steps):

@@ -6,6 +6,7 @@ from typing import Any
 
 from regardless.export.controller import Controller, Outcome
 from regardless.export.prp import call_syntax, distances_to_goal
+from regardless.plan.conditions import is_literal
 from regardless.plan.model import Plan
 from regardless.plan.wording import split_literal
 from regardless.verifier.semantics.instance import Instance
@@ -22,7 +23,7 @@ def pr2_text(instance: Instance, plan: Plan) -> str:
         instance.budget.spend(500 * len(successors))
         action = plan.steps[step].action[1:-1]
         state = f"s{step + 1}"
-        states[state] = _fluents(plan.steps[step].when or ())
+        states[state] = _fluents(filter(is_literal, plan.steps[step].when or ()))
         targets = [target for _, target in successors]
         nearest = min(targets, key=lambda target: 0 if target is None else distances[target])
         listed = [

@@ -4,21 +4,25 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 
 from regardless.errors import BadProblem
+from regardless.plan.conditions import is_literal
 from regardless.plan.model import Plan
 from regardless.plan.wording import split_literal
 from regardless.verifier.semantics.instance import Instance
 from regardless.verifier.semantics.terms import Condition
 
-MOST_GOAL_CASES = 10_000
+MOST_CASES = 10_000
 
 
 def prp_text(instance: Instance, plan: Plan) -> str:
-    rules = [_rule(map(instance.literal_name, case), "goal", 0) for case in _cases(instance.goal)]
+    goals = _cases(instance.goal, "the goal")
+    rules = [_rule(map(instance.literal_name, case), "goal", 0) for case in goals]
     distances = distances_to_goal([[goto for _, goto in step.then] for step in plan.steps])
     for step, distance in zip(plan.steps, distances, strict=True):
         instance.budget.spend(1000)
         name, _, arguments = _checked(step.action)[1:-1].partition(" ")
-        rules.append(_rule(step.when or (), f"{name} {arguments}", distance))
+        for case in _cases(_unfolded(instance, step.when or ()), "a step's `when`"):
+            instance.budget.spend(100 * len(case))
+            rules.append(_rule(map(instance.literal_name, case), f"{name} {arguments}", distance))
     return "Mapping:\n\nPolicy:\n\n" + "".join(rules) + "FSAP:\n"
 
 
@@ -59,14 +63,21 @@ def _checked(phrase: str) -> str:
     return phrase
 
 
-def _cases(goal: Condition) -> list[list[int]]:
-    """The goal as an `or` of conjunctions, since a rule holds only one."""
-    cases = [goal.literals] if goal.every else [[literal] for literal in goal.literals]
-    for part in map(_cases, goal.parts):
-        if (len(cases) * len(part) if goal.every else len(cases) + len(part)) > MOST_GOAL_CASES:
+def _unfolded(instance: Instance, when: tuple[str, ...]) -> Condition:
+    literals = [instance.literal(text) for text in when]
+    compound = [x for x in literals if not is_literal(instance.names[x >> 1])]
+    plain = [x for x in literals if x not in compound]
+    return Condition(every=True, literals=plain, parts=[instance.rule(x >> 1) for x in compound])
+
+
+def _cases(whole: Condition, subject: str) -> list[list[int]]:
+    """As an `or` of conjunctions, since a rule holds only one."""
+    cases = [whole.literals] if whole.every else [[literal] for literal in whole.literals]
+    for part in (_cases(each, subject) for each in whole.parts):
+        if (len(cases) * len(part) if whole.every else len(cases) + len(part)) > MOST_CASES:
             raise BadProblem(
-                f"the prp format needs a rule for each case of the goal, and this goal has over "
-                f"{MOST_GOAL_CASES:,}; try the python or the pr2 format"
+                f"the prp format needs a rule for each case of {subject}, and it has over "
+                f"{MOST_CASES:,}; try the python or the pr2 format"
             )
-        cases = [some + more for some in cases for more in part] if goal.every else cases + part
+        cases = [some + more for some in cases for more in part] if whole.every else cases + part
     return cases

@@ -42,7 +42,7 @@ def run() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     argv = sys.argv[1:]
-    if argv[:1] in (["solve"], ["check"]):
+    if argv[:1] in (["solve"], ["check"], ["export"]):
         gc.disable()  # These keep nearly all that they allocate, so collecting only costs time.
     else:
         gc.set_threshold(SELDOM)

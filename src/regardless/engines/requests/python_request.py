@@ -42,7 +42,7 @@ class PythonRequest(Request):
         return not isinstance(self.problem, BeliefProblem)
 
     def has_hidden_costs(self) -> bool:
-        return isinstance(self.problem, BeliefProblem) and bool(self.problem.uneven_costs)
+        return isinstance(self.problem, BeliefProblem) and self.problem.uneven_costs
 
     def estimator(self) -> Heuristic | None:
         heuristic, callbacks = self.heuristic, self.callbacks

@@ -65,6 +65,25 @@ def test_a_moving_world_may_couple_the_variables_of_one_thing(family):
     assert len(solved((coupled, problem), "strong-cyclic", 200).steps) < 8 * 20
 
 
+def test_how_one_job_ended_does_not_multiply_the_steps_of_the_next(family):
+    plan = solved(family("sign_off").make(10), "strong-cyclic", 100)
+    assert len(plan.steps) <= 6 * 10
+    assert plan.expected_cost == pytest.approx(family("sign_off").good_cost(10))
+
+
+def test_after_a_mishap_the_jobs_keep_their_order(family):
+    assert len(solved(family("etl").make(60), "strong", 300).steps) <= 14 * 60
+
+
+def test_a_search_presses_on_where_each_day_undoes_the_chores(family):
+    plan = solved(family("nursery").make(16), "strong", 700)
+    assert plan.worst_case <= 1.1 * family("nursery").good_cost(16)
+
+
+def test_a_plan_does_not_count_on_a_run_of_luck(family):
+    assert solved(family("rover").make(20), "strong-cyclic", 500).expected_cost < 15 * 20
+
+
 def test_a_strong_plan_fills_the_cart_too(family):
     assert solved(family("picking").make(3), "strong", 100).worst_case == 51
 

@@ -15,6 +15,7 @@ import regardless as rg
 from regardless.core.budget import Budget
 from regardless.core.strategy import ENDLESS, Share, Status
 from regardless.fond.controller.contested import statuses_of
+from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.fond.controller.extraction import extract
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.optimal.ldfs import LDFS
@@ -23,6 +24,7 @@ from regardless.fond.portfolio import SHARES, Portfolio
 from regardless.fond.strategies.partial_states import (
     PartialStateSearch,
     avoiding_stalls,
+    with_disjunctions,
     with_hubs,
     without_retries,
 )
@@ -58,6 +60,14 @@ def with_every_side_case(portfolio):
     return search
 
 
+def never_a_retry(portfolio):
+    return without_retries(portfolio.leader, set(range(len(portfolio.dead_ends.unfair))))
+
+
+def whole_disjunctions(portfolio):
+    return with_disjunctions(portfolio.leader, Disjunctions(portfolio.dynamics))
+
+
 def impatient(portfolio):
     search = avoiding_stalls(portfolio.leader)
     search.finder.patience = -1 if portfolio.budget.work % 2 else 0
@@ -68,7 +78,8 @@ PATIENCE = 300_000
 WINNERS = Counter()
 VARIANTS = [
     Share("every side case", with_every_side_case),
-    Share("never a retry", lambda portfolio: without_retries(portfolio.leader)),
+    Share("never a retry", never_a_retry),
+    Share("whole disjunctions", whole_disjunctions),
     Share("impatient", impatient),
     Share("hubs at once", lambda portfolio: with_hubs(portfolio.leader)),
 ]
@@ -91,6 +102,7 @@ def check_request(problem, oracle, guarantee, unfair, seed):
         plan = controller and extract(controller)
         if plan and tuple(plan.steps) not in checked:
             checked.add(tuple(plan.steps))
+            WINNERS["(or"] += any("(or " in text for step in plan.steps for text in step.when)
             plan.guarantee, plan.unfair = guarantee, tuple(unfair)
             # The local proof must succeed: the verifier's fall-back to runs would hide a fault.
             Proof(Controller(Instance(problem.model, Budget()), plan))
@@ -178,4 +190,5 @@ def test_the_random_tasks_are_decided_by_every_strategy_that_can_act_on_a_small_
         assert WINNERS[name, Status.REFUTED] and not WINNERS[name, Status.SOLVED], name
     for name in ("never a retry", "impatient"):
         assert WINNERS[name, Status.SOLVED], name
+    assert WINNERS["(or"]
     assert WINNERS[None, Status.FAILED] and not WINNERS["never a retry", Status.REFUTED]

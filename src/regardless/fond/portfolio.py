@@ -10,17 +10,19 @@ from mypy_extensions import i64
 
 from regardless.core.strategy import Scheduler, Share, Status, Strategy
 from regardless.fond.controller.controller import Controller
+from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.strategies.base import Planning
 from regardless.fond.strategies.partial_states import (
     PartialStateSearch,
     avoiding_stalls,
+    with_disjunctions,
     with_eager_lookahead,
     with_hubs,
     with_side_cases,
     without_retries,
 )
-from regardless.fond.strategies.worth import burden
+from regardless.fond.strategies.worth import burden, gambles
 from regardless.fond.tuning import (
     ACTION_HEAD_START,
     FAIR_TRIAL,
@@ -40,7 +42,9 @@ class Portfolio:
         self, dead_ends: DeadEnds, shares: list[Share] | None = None, turn: i64 = TURN
     ) -> None:
         self.dead_ends = dead_ends
+        self.dynamics = dead_ends.dynamics
         self.budget = dead_ends.dynamics.budget
+        self.disjunctions: Disjunctions | None = None
         self.leader = PartialStateSearch(dead_ends)
         size = dead_ends.relaxation.graph.size()
         self.leader.head_start = turn + HEAD_START * size * turn // TURN
@@ -69,7 +73,8 @@ class Portfolio:
         spent, rivals = self.scheduler.spent, self.scheduler.running
         searches = [x.strategy for x in rivals if isinstance(x.strategy, PartialStateSearch)]
         if first is self.leader.controller and not searches:
-            searches = [each for each in (_side_cases(self), _no_retries(self)) if each]
+            variants = _disjunctions(self), _side_cases(self), _no_retries(self)
+            searches = [each for each in variants if each]
         if spent < TURN and len(first.steps.all) > 1:
             searches.append(with_eager_lookahead(self.leader))
         plans = [first]
@@ -80,7 +85,18 @@ class Portfolio:
                 work = LAST_CHANCE + spent // 4
             if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
-        return first if len(plans) == 1 else min(plans, key=burden)
+        return self._steadied(first if len(plans) == 1 else min(plans, key=burden))
+
+    def _steadied(self, plan: Controller) -> Controller:
+        """If it counts on runs of luck, seek one that need not: briefly, unless that gets going."""
+        if schemas := gambles(plan):
+            search, spent = without_retries(self.leader, schemas), self.scheduler.spent
+            search.advance(TURN + spent // 4)
+            if search.status is Status.UNDECIDED and search.controller.steps.living_count > 1:
+                search.advance(TURN + 2 * spent)
+            if search.status is Status.SOLVED:
+                return min([plan, search.controller], key=burden)
+        return plan
 
 
 def _leader(portfolio: Portfolio) -> Strategy:
@@ -138,12 +154,20 @@ def _side_cases(portfolio: Portfolio) -> PartialStateSearch | None:
     return with_side_cases(portfolio.leader) if portfolio.leader.is_bloated() else None
 
 
+def _disjunctions(portfolio: Portfolio) -> PartialStateSearch | None:
+    if not portfolio.leader.is_bloated():
+        return None
+    whole = portfolio.disjunctions = portfolio.disjunctions or Disjunctions(portfolio.dynamics)
+    return with_disjunctions(portfolio.leader, whole) if whole.exist() else None
+
+
 def _retries_bloat(portfolio: Portfolio) -> bool:
     return portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
 
 
 def _no_retries(portfolio: Portfolio) -> PartialStateSearch | None:
-    return without_retries(portfolio.leader) if _retries_bloat(portfolio) else None
+    schemas = set(range(len(portfolio.dead_ends.unfair)))
+    return without_retries(portfolio.leader, schemas) if _retries_bloat(portfolio) else None
 
 
 def _hubs(portfolio: Portfolio) -> Strategy | None:
@@ -170,6 +194,7 @@ SHARES: Final = [
     Share("bad luck", _bad_luck, MINOR, after=40),
     Share("attrition", _attrition, MINOR, after=40),
     Share("few objects", _few_objects, after=60),
+    Share("disjunctions", _disjunctions, after=1),
     Share("side cases", _side_cases, after=1),
     Share("no retries", _no_retries, after=1),
     Share("hubs", _hubs, after=20),

@@ -82,6 +82,8 @@ MOST_THRIFT: Final = 20.0
 """A path gets as many times THRIFT_WORK as its risks multiply its cost, up to this."""
 SIZE_WEIGHT: Final = 0.25
 """Of two plans, one with twice the steps must cost a sixth less to be preferred."""
+DEAR_SETBACKS: Final = 1.5
+"""A plan whose far setbacks multiply its cost by more is sought again, with no trust in them."""
 RISKY: Final = 1.3
 """A path whose setbacks multiply its cost by more than this is worth a search for precautions."""
 MOST_WEIGHED: Final = 8
@@ -92,6 +94,8 @@ RETRIED_LEVELS: Final = 4
 """Each copies the rest of the plan for one level less, and is half as likely to be needed."""
 LONGEST_RETRY: Final = 3
 """A local repair with more actions may be such a copy."""
+MOST_LEFT_OUT: Final = 20
+"""In a row, when the plan's actions are repeated from elsewhere: more than most jobs take."""
 THRIFT_ROUNDS: Final = 4
 """Each learns the risks of one more path. The first two do most of the good."""
 OPEN_OUTCOME_PRICE: Final = 6

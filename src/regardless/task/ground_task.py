@@ -159,6 +159,9 @@ class Task:
                 )
         return list(found.values())
 
+    def is_threshold(self, atom: i64) -> bool:
+        return atom < self.basic_count and self.atoms[atom][0] in self.thresholds
+
     def with_actions(self, actions: vec[Action]) -> "Task":
         """The same fully observable task, with other actions over the same atoms."""
         task = Task(self.objects, self.predicates, self.schemas)

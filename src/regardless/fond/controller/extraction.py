@@ -44,10 +44,13 @@ class Extraction:
         self._outcome = Outcome(self.dynamics)
         self.steps = [step for step in controller.tighten() if step.lost_cause is None]
         self.positions: dict[int, int] = {}
-        self.names = [""] * (2 * self.dynamics.task.basic_count)
+        self.names = [""] * (2 * len(self.dynamics.task.atoms))
+        self.disjunctions = disjunctions = controller.regression.disjunctions
         self.basic = self.dynamics.empty_state()
+        self.testable = self.basic[:] if disjunctions is None else disjunctions.atoms[:]
         for atom in range(self.dynamics.task.basic_count):
             assign(self.basic, true_literal(atom))
+            assign(self.testable, true_literal(atom))
 
     def plan(self) -> model.Plan:
         acting = [step for step in self.steps if step.action != STOP]
@@ -72,8 +75,13 @@ class Extraction:
         names = self.names
         for literal in literals:
             if not names[literal]:
-                names[literal] = self.dynamics.task.literal_name(literal)
+                names[literal] = self._name(literal)
         return tuple([names[literal] for literal in literals])
+
+    def _name(self, literal: i64) -> str:
+        if self.disjunctions is None:
+            return self.dynamics.task.literal_name(literal)
+        return self.disjunctions.spell(literal)
 
     def _branches(self, step: Step) -> tuple[model.Branch, ...]:
         """One that gives up comes first, and tests all that the step leaves open of the cause."""
@@ -109,7 +117,7 @@ class Extraction:
             results.reverse()
         branches = []
         for position, own in enumerate(results):
-            test = _test(own, results[position + 1 :], self.basic)
+            test = _test(own, results[position + 1 :], self.testable)
             branches.append(model.Branch(self._named(test), self._goto(own[0].target)))
             if len(test) == 0:
                 break
@@ -145,7 +153,8 @@ class Extraction:
         for index in range(len(link.tested)):
             known[index] |= link.tested[index]
         for index in range(len(known)):
-            known[index] = (known[index] | link.target.when.atoms[index]) & self.basic[index]
+            known[index] &= self.basic[index]
+            known[index] |= link.target.when.atoms[index] & self.testable[index]
         return LinkResult(after, known, link.target)
 
 
@@ -185,7 +194,7 @@ def _are_all_distinct(groups: list[list[LinkResult]]) -> bool:
     return True
 
 
-def _test(own: list[LinkResult], later: list[list[LinkResult]], basic: vec[i64]) -> vec[i64]:
+def _test(own: list[LinkResult], later: list[list[LinkResult]], testable: vec[i64]) -> vec[i64]:
     state = own[0].state
     common = _common(own)
     needed = own[0].target.when
@@ -199,7 +208,7 @@ def _test(own: list[LinkResult], later: list[list[LinkResult]], basic: vec[i64])
                 tested[atom >> 6] |= bit(atom)
             else:
                 for index in range(len(tested)):
-                    tested[index] |= needed.atoms[index] & basic[index] & ~result.known[index]
+                    tested[index] |= needed.atoms[index] & testable[index] & ~result.known[index]
     literals: list[int] = []
     for index in range(len(tested)):
         while tested[index]:

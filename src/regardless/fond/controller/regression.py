@@ -2,6 +2,7 @@
 
 Every answer holds in the state at hand, and implies the fact in any other state. So disjunctions
 and conditional effects never branch: the state picks the case (Muise, McIlraith and Belle 2014).
+Only the `disjunctions`, if any are given, stay whole until an action may change them.
 """
 
 from collections import deque
@@ -10,6 +11,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.task.bits import bit, contains, has, holds, packed, unpacked
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, is_negative, negated
@@ -90,6 +92,7 @@ class Regression:
         self.basic_count = dynamics.task.basic_count
         # Whether a cube must also keep an action from costing more than it does in its state.
         self.keeps_costs = False
+        self.disjunctions: Disjunctions | None = None
         literal_count: i64 = 2 * len(dynamics.task.atoms)
         self._wanted = vec[i64]([0] * literal_count)
         self._sources = vec[i64]([-1] * literal_count)
@@ -110,10 +113,15 @@ class Regression:
         if has(cube.atoms, atom):
             return
         cube.atoms[atom >> 6] |= bit(atom)
-        if atom < self.basic_count:
+        if self._stays_whole(literal):
             cube.literals = append(cube.literals, literal)
         else:
             self._justify(cube, literal)
+
+    def _stays_whole(self, literal: i64) -> bool:
+        if atom_of(literal) < self.basic_count:
+            return True
+        return self.disjunctions is not None and self.disjunctions.includes(literal)
 
     def include_all(self, cube: PartialState, literals: vec[i64]) -> None:
         for literal in literals:
@@ -136,7 +144,7 @@ class Regression:
             derived.budget.spend(10 * len(reasons))
             for reason in reasons:
                 atom = atom_of(reason)
-                if atom >= self.basic_count and not has(cube.atoms, atom):
+                if not self._stays_whole(reason) and not has(cube.atoms, atom):
                     cube.atoms[atom >> 6] |= bit(atom)
                     waiting.append(reason)
                 else:
@@ -163,10 +171,12 @@ class Regression:
     ) -> i64:
         """Make the cube imply that `literals` hold after the outcome.
 
-        That outcome starts from the cube's state, and the literals are basic and do hold after it.
+        That outcome starts from the cube's state, and the literals, a cube's, do hold after it.
         Where several effects set a literal, `variant` picks one. Returns how many variants differ.
         With `may_idle`, it is enough that the outcome otherwise equals one with an idle branch.
         """
+        if self.disjunctions is not None:
+            literals = self._carry_over(self.disjunctions, cube, outcome, literals)
         self._clock += 1
         clock = self._clock
         wanted = self._wanted
@@ -208,6 +218,29 @@ class Regression:
                 self.include(cube, self._broken_literal(cube, effect.condition))
         outcome.budget.spend(20 + 6 * len(literals) + 10 * (len(skipped) + outcome.fired_count))
         return variants
+
+    def _carry_over(
+        self, disjunctions: Disjunctions, cube: PartialState, outcome: Outcome, literals: vec[i64]
+    ) -> vec[i64]:
+        """Give the cube each disjunction that lasts. Each other leaves the literals of a case."""
+        after: PartialState | None = None
+        basic = vec[i64](capacity=len(literals))
+        waiting = literals[:]
+        done: i64 = 0
+        while done < len(waiting):
+            literal = waiting[done]
+            done += 1
+            if atom_of(literal) < self.basic_count:
+                basic = append(basic, literal)
+            elif holds(cube.state, literal) and not disjunctions.may_undo(outcome.action, literal):
+                self.include(cube, literal)
+            else:
+                after = after or PartialState(outcome.result()[:])
+                known = len(after.literals)
+                self._justify(after, literal)
+                for reason in after.literals[known:]:
+                    waiting = append(waiting, reason)
+        return basic
 
     def _threatens(self, effect: Effect) -> bool:
         if self.keeps_costs and effect.cost > 0.0:

@@ -7,6 +7,8 @@ from mypy_extensions import i64
 from regardless.core.strategy import Status
 from regardless.fond.controller.contested import contested_atoms, statuses_of
 from regardless.fond.controller.controller import Controller
+from regardless.fond.controller.disjunctions import Disjunctions
+from regardless.fond.controller.regression import Regression
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.planner import Planner
 from regardless.fond.strategies.base import Planning
@@ -31,7 +33,12 @@ GAINING_PRIORITY: Final = 3.0
 class PartialStateSearch(Planning):
     """One run of the planner, with its own controller. A variant runs beside its `leader`."""
 
-    def __init__(self, dead_ends: DeadEnds, leader: "PartialStateSearch | None" = None) -> None:
+    def __init__(
+        self,
+        dead_ends: DeadEnds,
+        leader: "PartialStateSearch | None" = None,
+        regression: Regression | None = None,
+    ) -> None:
         self.dead_ends = dead_ends
         self.leader = leader
         self.spent: i64 = 0
@@ -41,7 +48,7 @@ class PartialStateSearch(Planning):
         self.status = Status.UNDECIDED
         self._is_gaining = False
         self._most_steps: i64 = 0
-        self.controller = Controller(dead_ends.regression)
+        self.controller = Controller(regression or dead_ends.regression)
         self.controller.fallbacks.enable()
         moves = SafeMoves(dead_ends)
         self.finder = WeakPlanFinder(moves, self.controller.steps)
@@ -104,6 +111,13 @@ def with_side_cases(leader: PartialStateSearch) -> PartialStateSearch:
     return variant
 
 
+def with_disjunctions(leader: PartialStateSearch, whole: Disjunctions) -> PartialStateSearch:
+    """Its cubes hold these whole."""
+    regression = Regression(leader.dead_ends.dynamics)
+    regression.disjunctions = whole
+    return PartialStateSearch(leader.dead_ends, leader, regression)
+
+
 def with_hubs(leader: PartialStateSearch) -> PartialStateSearch:
     """It takes each action that opens much new work in just one state, if it can get there."""
     variant = PartialStateSearch(leader.dead_ends, leader)
@@ -111,9 +125,11 @@ def with_hubs(leader: PartialStateSearch) -> PartialStateSearch:
     return variant
 
 
-def without_retries(leader: PartialStateSearch) -> PartialStateSearch:
-    """It seeks a strong plan, where less is asked."""
-    dead_ends = DeadEnds(leader.dead_ends.dynamics, [True] * len(leader.dead_ends.unfair))
+def without_retries(leader: PartialStateSearch, schemas: set[int]) -> PartialStateSearch:
+    """It takes these for unfair too, which is more than is asked."""
+    unfair = [flag or schema in schemas for schema, flag in enumerate(leader.dead_ends.unfair)]
+    dead_ends = DeadEnds(leader.dead_ends.dynamics, unfair)
+    dead_ends.inherit(leader.dead_ends)
     dead_ends.are_proved = False
     return PartialStateSearch(dead_ends, leader)
 

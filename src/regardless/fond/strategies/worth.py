@@ -1,20 +1,42 @@
-"""Which of several finished controllers to keep."""
+"""What a finished controller costs, judged at each step's own state, and so which one to keep."""
 
 from librt.vecs import append, vec
 
 from regardless.core.markov import Chain
 from regardless.fond.controller.controller import Controller
-from regardless.fond.controller.nodes import STOP
-from regardless.fond.tuning import SIZE_WEIGHT
+from regardless.fond.controller.nodes import STOP, Link, Step
+from regardless.fond.tuning import DEAR_SETBACKS, SIZE_WEIGHT, TOLERATED_SETBACK
 from regardless.task.outcomes import Outcome
 
 
 def burden(controller: Controller) -> float:
-    """What a run costs, judged at each step's own state, with a handicap for the plan's size.
+    """What a run costs, with a handicap for the plan's size."""
+    steps = controller.frontier.reachable()
+    return float(_cost(controller, steps, set()) * float(len(steps)) ** SIZE_WEIGHT)
 
-    That is the worst case if every action is unfair, and otherwise the expected cost.
+
+def gambles(controller: Controller) -> set[int]:
+    """The schemas whose mishaps set runs far back, if that makes up most of the expected cost."""
+    steps = controller.frontier.reachable()
+    setbacks = {link for step in steps for link in step.links if _is_far_back(step, link)}
+    if not setbacks:
+        return set()
+    if _cost(controller, steps, set()) < DEAR_SETBACKS * _cost(controller, steps, setbacks):
+        return set()
+    actions = controller.dynamics.task.actions
+    return {actions[link.source.action].schema for link in setbacks if link.source is not None}
+
+
+def _is_far_back(step: Step, link: Link) -> bool:
+    return link.target is not None and link.target.depth > step.depth + TOLERATED_SETBACK
+
+
+def _cost(controller: Controller, steps: list[Step], forgiven: set[Link]) -> float:
+    """The worst case if every action is unfair, and otherwise the expected cost.
+
+    A forgiven link counts as a mere retry.
     """
-    dynamics, steps = controller.dynamics, controller.frontier.reachable()
+    dynamics = controller.dynamics
     places = {step.number: place for place, step in enumerate(steps)}
     outcome, chain = Outcome(dynamics), Chain(dynamics.budget)
     is_strong = all(step.is_unfair or step.action == STOP for step in steps)
@@ -32,11 +54,12 @@ def burden(controller: Controller) -> float:
                 worst = max(worst, outcome.cost() + costs[places[link.target.number]])
         whole = sum(chances)
         for link, chance in zip(links, chances, strict=True):
-            assert link.target is not None
-            chain.add_edge(places[link.target.number], chance / whole)
+            target = step if link in forgiven else link.target
+            assert target is not None
+            chain.add_edge(places[target.number], chance / whole)
         chain.end_node()
         costs = append(costs, worst if is_strong else mean)
     first = controller.root.target
     assert first is not None
     cost = (costs if is_strong else chain.totals(costs))[places[first.number]]
-    return float(min(cost + 1e-9, 1e100) * float(len(steps)) ** SIZE_WEIGHT)
+    return min(cost + 1e-9, 1e100)

@@ -24,7 +24,7 @@ from regardless.fond.tuning import (
 )
 from regardless.fond.weak_plans.greedy import GreedySearch, PathSearch, SearchStyle, Visit
 from regardless.fond.weak_plans.hubs import HubPaths
-from regardless.fond.weak_plans.imitation import imitate
+from regardless.fond.weak_plans.imitation import adapt, imitate
 from regardless.fond.weak_plans.local_repair import repair_locally, undo
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
@@ -137,8 +137,9 @@ class WeakPlanFinder(PathSource):
         end = undo(root, nearby[-1].state, self.pricing)
         if end is None and not self.hub_paths.is_hub(nearby[-1]):
             end = self._repair(root, nearby)
-        if end is None and (end := self.hub_paths.find(root)) is not None:
-            return self._polish(end)[0]
+        if end is None:
+            end = self.hub_paths.find(root) or adapt(root, nearby[0], self.moves, self.steps)
+            return end and self._polish(end)[0]
         return end
 
     def _repair(self, root: i64, nearby: list[Step]) -> PathNode | None:
@@ -210,6 +211,7 @@ class WeakPlanFinder(PathSource):
         if len(goal) > len(stages):
             one_by_one = [goal[: count + 1] for count in range(len(goal))]
             styles.append(SearchStyle(one_by_one, is_final=True, is_lazy=True))
+        styles.append(SearchStyle(stages, is_final=True, is_priced=True, presses_on=True))
         return [*styles, SearchStyle(stages, is_final=True, is_cautious=True)]
 
     def _search(self, root: i64, deadline: i64) -> PathNode | None:

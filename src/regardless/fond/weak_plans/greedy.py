@@ -39,6 +39,7 @@ class SearchStyle:
     is_priced: heed what actions are expected to cost.
     is_wary: charge a move for what its other outcomes lose, so that precautions come first.
     is_leg: end where the last stage holds, even if no step covers that state.
+    presses_on: where it stalls, start afresh from further along the relaxed plan.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class SearchStyle:
         is_priced: bool = False,
         is_wary: bool = False,
         is_leg: bool = False,
+        presses_on: bool = False,
     ) -> None:
         self.stages = stages
         self.is_final = is_final
@@ -58,6 +60,7 @@ class SearchStyle:
         self.is_priced = is_priced
         self.is_wary = is_wary
         self.is_leg = is_leg
+        self.presses_on = presses_on
 
 
 @final

@@ -36,7 +36,7 @@ class Refills:
         """A path back to the step, if only numbers keep the state from it."""
         task = self.dynamics.task
         unmet = step.when.unmet_in(self.dynamics.state(root)) if task.thresholds else vec[i64]()
-        if len(unmet) == 0 or not all(task.atoms[atom_of(x)][0] in task.thresholds for x in unmet):
+        if len(unmet) == 0 or not all(task.is_threshold(atom_of(x)) for x in unmet):
             return None
         stages = [unmet, step.when.literals[:]]
         return self._path(root, SearchStyle(stages, is_final=False, is_priced=True))
@@ -81,7 +81,7 @@ class Refills:
 
 def _uses_up(task: Task, step: Step, level: i64) -> bool:
     """Whether the step exchanges it for another, whatever the outcome."""
-    if step.action == STOP or is_negative(level):
+    if step.action == STOP or is_negative(level) or atom_of(level) >= task.basic_count:
         return False
     alike = _set_alike(task, step.action, level)
     return negated(level) in alike and not all(is_negative(x) for x in alike)

@@ -75,6 +75,21 @@ def test_after_a_mishap_the_jobs_keep_their_order(family):
     assert len(solved(family("etl").make(60), "strong", 300).steps) <= 14 * 60
 
 
+def test_a_question_is_asked_only_when_its_answer_is_needed(family):
+    assert len(solved(family("house_clearance").make(30), "strong", 250).steps) <= 7 * 30
+
+
+@pytest.mark.parametrize("name", ["dry_stone", "milking"])
+def test_a_precaution_that_pays_is_taken(family, name):
+    plan = solved(family(name).make(10), "strong-cyclic", 300)
+    assert plan.expected_cost <= 1.1 * family(name).good_cost(10)
+
+
+def test_a_tour_does_not_come_back_for_each_stage_of_the_agenda(family):
+    plan = solved(family("facade").make(20), "strong", 100)
+    assert plan.worst_case <= 1.1 * family("facade").good_cost(20)
+
+
 def test_a_search_presses_on_where_each_day_undoes_the_chores(family):
     plan = solved(family("nursery").make(16), "strong", 700)
     assert plan.worst_case <= 1.1 * family("nursery").good_cost(16)

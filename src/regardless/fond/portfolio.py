@@ -19,9 +19,11 @@ from regardless.fond.strategies.partial_states import (
     with_disjunctions,
     with_eager_lookahead,
     with_hubs,
+    with_precautions,
     with_side_cases,
     without_retries,
 )
+from regardless.fond.strategies.precautions import Precautions
 from regardless.fond.strategies.worth import burden, gambles
 from regardless.fond.tuning import (
     ACTION_HEAD_START,
@@ -45,6 +47,7 @@ class Portfolio:
         self.dynamics = dead_ends.dynamics
         self.budget = dead_ends.dynamics.budget
         self.disjunctions: Disjunctions | None = None
+        self.has_sought_precautions = False
         self.leader = PartialStateSearch(dead_ends)
         size = dead_ends.relaxation.graph.size()
         self.leader.head_start = turn + HEAD_START * size * turn // TURN
@@ -78,6 +81,9 @@ class Portfolio:
         if spent < TURN and len(first.steps.all) > 1:
             searches.append(with_eager_lookahead(self.leader))
         plans = [first]
+        careful = _precautions(self)
+        if careful is not None and careful.advance(TURN + 2 * spent) is Status.SOLVED:
+            plans.append(careful.controller)
         for search in searches:
             # A variant with a smaller plan mostly takes less work than the winner did.
             work = min(spent, TURN) + spent // 16
@@ -161,6 +167,14 @@ def _disjunctions(portfolio: Portfolio) -> PartialStateSearch | None:
     return with_disjunctions(portfolio.leader, whole) if whole.exist() else None
 
 
+def _precautions(portfolio: Portfolio) -> PartialStateSearch | None:
+    if portfolio.has_sought_precautions:
+        return None
+    portfolio.has_sought_precautions = True
+    precautions = Precautions(portfolio.dead_ends)
+    return with_precautions(portfolio.leader, precautions) if precautions.nogoods else None
+
+
 def _retries_bloat(portfolio: Portfolio) -> bool:
     return portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
 
@@ -196,6 +210,7 @@ SHARES: Final = [
     Share("few objects", _few_objects, after=60),
     Share("disjunctions", _disjunctions, after=1),
     Share("side cases", _side_cases, after=1),
+    Share("precautions", _precautions, after=1),
     Share("no retries", _no_retries, after=1),
     Share("hubs", _hubs, after=20),
     Share("depth first", _depth_first, after=4, most=2000),

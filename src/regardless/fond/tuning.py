@@ -76,6 +76,10 @@ NEAREST_FIRST_WORK: Final = 50_000_000
 """If an exploration for each goal costs less, the first path is planned as a tour."""
 TOUR_STAGES: Final = 3
 """Goals that the agenda puts in more stages than this are no separate errands."""
+REPEATED_PART: Final = 5
+"""If this part of a path's actions are repeats, a tour that ignores the agenda is tried too."""
+TOUR_GAIN: Final = 0.85
+"""It must cost no more than this share, since the stages also make trips easier to save."""
 THRIFT_WORK: Final = 2_000_000
 """What may always be spent on a cheaper first path, beside a part of what the first one took."""
 MOST_THRIFT: Final = 20.0

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.strategy import Status
@@ -12,6 +13,7 @@ from regardless.fond.controller.regression import Regression
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.planner import Planner
 from regardless.fond.strategies.base import Planning
+from regardless.fond.strategies.precautions import Precautions
 from regardless.fond.tuning import (
     FAIR_TRIAL,
     MINOR,
@@ -108,6 +110,7 @@ def with_side_cases(leader: PartialStateSearch) -> PartialStateSearch:
     statuses = statuses_of(leader.dead_ends.dynamics)
     atoms = contested_atoms(leader.controller.steps, statuses)
     variant.controller.cases.allow(atoms, statuses, leader.dead_ends.mutexes())
+    variant.finder.postpones_forks = True
     return variant
 
 
@@ -115,7 +118,9 @@ def with_disjunctions(leader: PartialStateSearch, whole: Disjunctions) -> Partia
     """Its cubes hold these whole."""
     regression = Regression(leader.dead_ends.dynamics)
     regression.disjunctions = whole
-    return PartialStateSearch(leader.dead_ends, leader, regression)
+    variant = PartialStateSearch(leader.dead_ends, leader, regression)
+    variant.finder.postpones_forks = True
+    return variant
 
 
 def with_hubs(leader: PartialStateSearch) -> PartialStateSearch:
@@ -131,6 +136,16 @@ def without_retries(leader: PartialStateSearch, schemas: set[int]) -> PartialSta
     dead_ends = DeadEnds(leader.dead_ends.dynamics, unfair)
     dead_ends.inherit(leader.dead_ends)
     dead_ends.are_proved = False
+    return PartialStateSearch(dead_ends, leader)
+
+
+def with_precautions(leader: PartialStateSearch, precautions: Precautions) -> PartialStateSearch:
+    """It takes each before the action that calls for it."""
+    dead_ends = DeadEnds(leader.dead_ends.dynamics, leader.dead_ends.unfair)
+    dead_ends.inherit(leader.dead_ends)
+    dead_ends.are_proved = False
+    for action, guards in precautions.nogoods:
+        dead_ends.require(action, vec[i64]([i64(literal) for literal in guards]))
     return PartialStateSearch(dead_ends, leader)
 
 

@@ -3,6 +3,7 @@
 from math import inf
 from typing import final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.controller.nodes import ANY_DEPTH, Step, Steps
@@ -11,10 +12,12 @@ from regardless.fond.tuning import (
     LOCAL_REPAIR_WORK,
     LONGEST_RETRY,
     NEAREST_FIRST_WORK,
+    REPEATED_PART,
     SHORTCUT_SHARE,
     SHORTCUT_TRIALS,
     SHORTCUT_WORK,
     TOLERATED_SETBACK,
+    TOUR_GAIN,
     TOUR_STAGES,
     VAIN_SEARCHES,
     WIDTH_AFTER,
@@ -28,6 +31,7 @@ from regardless.fond.weak_plans.imitation import adapt, imitate
 from regardless.fond.weak_plans.local_repair import repair_locally, undo
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
+from regardless.fond.weak_plans.postponing import with_forks_late
 from regardless.fond.weak_plans.pricing import Pricing
 from regardless.fond.weak_plans.refills import Refills
 from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
@@ -37,6 +41,7 @@ from regardless.fond.weak_plans.thrift import Thrift
 from regardless.fond.weak_plans.width import WidthSearches
 from regardless.heuristics.goal_agenda import goal_stages
 from regardless.heuristics.goal_cases import disjunctions
+from regardless.task.bits import holds
 
 
 @final
@@ -63,6 +68,7 @@ class WeakPlanFinder(PathSource):
         self.stall: i64 = 0
         # Past this stall, the state is given up as if it were dead.
         self.patience: i64 = 1 << 60
+        self.postpones_forks = False
         # The last path from each root.
         self.paths: dict[int, PathNode] = {}
         # In a large task: the last mishap with no local repair, by what it lacks for the next step.
@@ -191,6 +197,8 @@ class WeakPlanFinder(PathSource):
 
     def _polish(self, end: PathNode) -> tuple[PathNode, float]:
         end = self.shortening.without_detours(end)
+        if self.postpones_forks:
+            end = with_forks_late(end, self.shortening)
         return self.pricing.cheapen(self.shortening.with_goals_early(end))
 
     def _search_for(self, root: i64, step: Step) -> PathSearch:
@@ -276,6 +284,7 @@ class WeakPlanFinder(PathSource):
     def _cheapest(self, end: PathNode) -> PathNode:
         if not self._is_safe(end):
             return end
+        end = self._toured(end)
         if any(self._is_unfair_fork(each) for each in end.path()[1:]):
             from regardless.fond.weak_plans.trips import Trips
 
@@ -289,6 +298,24 @@ class WeakPlanFinder(PathSource):
         if thrift.style in self._styles:
             self._styles.insert(0, self._styles.pop(self._styles.index(thrift.style)))
         return thrift.end
+
+    def _toured(self, end: PathNode) -> PathNode:
+        """The agenda's stages may send a path round the same places once for each."""
+        stages, path = self._styles[0].stages, end.path()
+        actions = {node.action for node in path}
+        if len(stages) == 1 or len(path) - len(actions) < len(path) // REPEATED_PART:
+            return end
+        start = self.moves.dynamics.state(path[0].state)
+        unmet = vec[i64]([literal for literal in stages[-1] if not holds(start, literal)])
+        style = SearchStyle([unmet, stages[-1]], is_final=True, is_priced=True, is_leg=True)
+        search = start_search(path[0], style, self.lookahead)
+        search.advance(
+            min(NEAREST_FIRST_WORK, FEW_ESTIMATES * len(stages[-1]) * self.estimate_work)
+        )
+        tour = search.found and self._finish(search.found, style)
+        if tour is None or self.pricing.of_path(tour) > TOUR_GAIN * self.pricing.of_path(end):
+            return end
+        return tour
 
     def _is_forced(self, path: list[PathNode]) -> bool:
         """Whether no state on it offers a choice. Among many actions, that is not worth asking."""

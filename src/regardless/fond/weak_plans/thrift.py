@@ -46,7 +46,8 @@ class Thrift:
         risks = self.risks
         first = self.end
         is_new = self._is_hopeful or self._is_repriced or risks.is_surprised()
-        waiting = [x for x in styles if x.is_priced and (is_new or x is not self.style)]
+        waiting = [x for x in styles if x.is_priced and not x.presses_on]
+        waiting = [x for x in waiting if is_new or x is not self.style]
         if risks.is_risky() and not all(self.lookahead.moves.dead_ends.unfair):
             self.work += int(THRIFT_WORK * min(MOST_THRIFT, risks.total / risks.plain))
             goal = styles[0].stages[-1]

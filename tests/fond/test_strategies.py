@@ -57,7 +57,7 @@ def with_every_side_case(portfolio):
     dynamics = portfolio.dead_ends.dynamics
     atoms = list(range(dynamics.task.basic_count))
     search.controller.cases.allow(atoms, statuses_of(dynamics), portfolio.dead_ends.mutexes())
-    search.finder.postpones_forks = True
+    search.finder.polish.postpones_forks = True
     return search
 
 

@@ -33,7 +33,8 @@ DOMAIN = """(define (domain milking) (:requirements :adl :non-deterministic)
 
 
 def make(n: int) -> tuple[str, str]:
-    goal = "(and (stall-free) (not (jar-good)) (not (jar-bad)) (not (line-dirty)) (forall (?c - cow) (milked ?c)))"
+    goal = """(and (stall-free) (not (jar-good)) (not (jar-bad)) (not (line-dirty))
+  (forall (?c - cow) (milked ?c)))"""
     return task(
         DOMAIN,
         f"{each('c{i}', n)} - cow lf rf lr rr - teat",

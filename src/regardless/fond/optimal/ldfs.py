@@ -18,7 +18,7 @@ from regardless.fond.controller.regression import Regression
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.optimal.equivalence import StateEquivalence
 from regardless.fond.tuning import MOST_SKIPPED
-from regardless.fond.weak_plans.imitation import step_after
+from regardless.fond.weak_plans.repairs.imitation import step_after
 from regardless.heuristics.lm_cut import ALL_ROUNDS, Landmark, LMCut
 from regardless.task.ground_task import Effect
 from regardless.task.outcomes import (

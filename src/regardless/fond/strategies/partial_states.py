@@ -110,7 +110,7 @@ def with_side_cases(leader: PartialStateSearch) -> PartialStateSearch:
     statuses = statuses_of(leader.dead_ends.dynamics)
     atoms = contested_atoms(leader.controller.steps, statuses)
     variant.controller.cases.allow(atoms, statuses, leader.dead_ends.mutexes())
-    variant.finder.postpones_forks = True
+    variant.finder.polish.postpones_forks = True
     return variant
 
 
@@ -119,7 +119,7 @@ def with_disjunctions(leader: PartialStateSearch, whole: Disjunctions) -> Partia
     regression = Regression(leader.dead_ends.dynamics)
     regression.disjunctions = whole
     variant = PartialStateSearch(leader.dead_ends, leader, regression)
-    variant.finder.postpones_forks = True
+    variant.finder.polish.postpones_forks = True
     return variant
 
 

@@ -9,10 +9,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from regardless.fond.tuning import MOST_THRIFT, THRIFT_ROUNDS, THRIFT_WORK
+from regardless.fond.weak_plans.first_path.risks import Risks
 from regardless.fond.weak_plans.greedy import PathSearch, SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
-from regardless.fond.weak_plans.risks import Risks
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.fond.weak_plans.shortening import Shortening
 from regardless.heuristics.ff import FFHeuristic
@@ -72,7 +72,7 @@ class Thrift:
             self.lookahead.prices.reset()
 
     def _save_trips(self, finish: Finish) -> None:
-        from regardless.fond.weak_plans.trips import Trips
+        from regardless.fond.weak_plans.first_path.trips import Trips
 
         other = Trips(Shortening(self.lookahead.moves, self.lookahead.steps)).fewer(self.end)
         polished = None if other is self.end else finish(other, self.style)

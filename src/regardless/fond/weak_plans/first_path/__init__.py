@@ -1,0 +1,1 @@
+"""Lowers the cost of the path from the start, which every run follows."""

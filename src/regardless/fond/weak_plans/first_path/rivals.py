@@ -1,0 +1,85 @@
+"""Sets the rivals that suit it against the first path found, and keeps the cheapest."""
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from regardless.fond.tuning import (
+    FEW_ESTIMATES,
+    NEAREST_FIRST_WORK,
+    REPEATED_PART,
+    TOUR_GAIN,
+)
+from regardless.fond.weak_plans.first_path.thrift import Thrift
+from regardless.fond.weak_plans.greedy import SearchStyle
+from regardless.fond.weak_plans.lookahead import Lookahead
+from regardless.fond.weak_plans.nearest_first import start_search
+from regardless.fond.weak_plans.polish import Polish
+from regardless.fond.weak_plans.safe_moves import PathNode
+from regardless.task.bits import holds
+
+
+@final
+class Rivals:
+    def __init__(self, lookahead: Lookahead, polish: Polish) -> None:
+        self.lookahead = lookahead
+        self.moves = lookahead.moves
+        self.polish = polish
+        self.estimate_work: i64 = lookahead.graph.size()
+        # The work on paths from the start that has not yet earned rivals a share.
+        self.spent: i64 = 0
+
+    def cheapest(self, end: PathNode, styles: list[SearchStyle]) -> PathNode:
+        """The first of `styles` has found the path, and the one that does best takes its place."""
+        if not self.polish.is_safe(end):
+            return end
+        end = self._toured(end, styles[0].stages)
+        if any(self._is_unfair_fork(each) for each in end.path()[1:]):
+            from regardless.fond.weak_plans.first_path.trips import Trips
+
+            shorter = Trips(self.polish.shortening).fewer(end)
+            return shorter if shorter is not end and self.polish.is_safe(shorter) else end
+        if self.lookahead.is_eager or self._is_forced(end.path()):
+            return end
+        thrift = Thrift(end, styles[0], self.lookahead, self.spent)
+        self.spent = 0
+        thrift.improve(styles, self.polish.finished)
+        if thrift.style in styles:
+            styles.insert(0, styles.pop(styles.index(thrift.style)))
+        return thrift.end
+
+    def _toured(self, end: PathNode, stages: list[vec[i64]]) -> PathNode:
+        """The agenda's stages may send a path round the same places once for each."""
+        path = end.path()
+        actions = {node.action for node in path}
+        if len(stages) == 1 or len(path) - len(actions) < len(path) // REPEATED_PART:
+            return end
+        start = self.moves.dynamics.state(path[0].state)
+        unmet = vec[i64]([literal for literal in stages[-1] if not holds(start, literal)])
+        style = SearchStyle([unmet, stages[-1]], is_final=True, is_priced=True, is_leg=True)
+        search = start_search(path[0], style, self.lookahead)
+        search.advance(
+            min(NEAREST_FIRST_WORK, FEW_ESTIMATES * len(stages[-1]) * self.estimate_work)
+        )
+        tour = search.found and self.polish.finished(search.found, style)
+        if tour is None or self.polish.pricing.of_path(
+            tour
+        ) > TOUR_GAIN * self.polish.pricing.of_path(end):
+            return end
+        return tour
+
+    def _is_forced(self, path: list[PathNode]) -> bool:
+        """Whether no state on it offers a choice. Among many actions, that is not worth asking."""
+        dynamics = self.moves.dynamics
+        return len(dynamics.task.actions) <= 4 * len(path) and all(
+            len(dynamics.applicable(dynamics.state(node.state))) <= 1 for node in path
+        )
+
+    def _is_unfair_fork(self, node: PathNode) -> bool:
+        """Past one, the cost of a path says little of the plan's worst case."""
+        assert node.parent is not None
+        moves = self.moves
+        return (
+            moves.is_unfair(node.action) and len(moves.outcomes(node.parent.state, node.action)) > 1
+        )

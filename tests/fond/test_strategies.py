@@ -15,7 +15,6 @@ import regardless as rg
 from regardless.core.budget import Budget
 from regardless.core.strategy import ENDLESS, Share, Status
 from regardless.fond.controller.contested import statuses_of
-from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.fond.controller.extraction import extract
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.optimal.ldfs import LDFS
@@ -66,7 +65,7 @@ def never_a_retry(portfolio):
 
 
 def whole_disjunctions(portfolio):
-    return with_disjunctions(portfolio.leader, Disjunctions(portfolio.dynamics))
+    return with_disjunctions(portfolio.leader)
 
 
 def impatient(portfolio):

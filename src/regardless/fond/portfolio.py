@@ -4,13 +4,13 @@ The planner over partial states leads, and is complete by itself. To add a strat
 Most tasks end before any rival starts, so each is imported only then.
 """
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from regardless.core.strategy import Scheduler, Share, Status, Strategy
 from regardless.fond.controller.controller import Controller
-from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.strategies.base import Planning
 from regardless.fond.strategies.partial_states import (
@@ -23,7 +23,6 @@ from regardless.fond.strategies.partial_states import (
     with_side_cases,
     without_retries,
 )
-from regardless.fond.strategies.precautions import Precautions
 from regardless.fond.strategies.worth import burden, gambles
 from regardless.fond.tuning import (
     ACTION_HEAD_START,
@@ -35,6 +34,8 @@ from regardless.fond.tuning import (
     TURN,
 )
 
+Variant = Callable[[PartialStateSearch], PartialStateSearch | None]
+
 
 @final
 class Portfolio:
@@ -44,10 +45,8 @@ class Portfolio:
         self, dead_ends: DeadEnds, shares: list[Share] | None = None, turn: i64 = TURN
     ) -> None:
         self.dead_ends = dead_ends
-        self.dynamics = dead_ends.dynamics
         self.budget = dead_ends.dynamics.budget
-        self.disjunctions: Disjunctions | None = None
-        self.has_sought_precautions = False
+        self._variants: dict[str, PartialStateSearch | None] = {}
         self.leader = PartialStateSearch(dead_ends)
         size = dead_ends.relaxation.graph.size()
         self.leader.head_start = turn + HEAD_START * size * turn // TURN
@@ -71,6 +70,12 @@ class Portfolio:
         assert isinstance(winner, Planning)
         return self._best(winner.plan())
 
+    def once(self, name: str, make: Variant) -> PartialStateSearch | None:
+        """A variant that the task either calls for or never will."""
+        if name not in self._variants:
+            self._variants[name] = make(self.leader)
+        return self._variants[name]
+
     def _best(self, first: Controller) -> Controller:
         """Spend a little more on the planner and its variants, in case one does better."""
         spent, rivals = self.scheduler.spent, self.scheduler.running
@@ -80,15 +85,17 @@ class Portfolio:
             searches = [each for each in variants if each]
         if spent < TURN and len(first.steps.all) > 1:
             searches.append(with_eager_lookahead(self.leader))
-        plans = [first]
         careful = _precautions(self)
-        if careful is not None and careful.advance(TURN + 2 * spent) is Status.SOLVED:
-            plans.append(careful.controller)
+        if careful is not None and careful.status is Status.UNDECIDED and careful not in searches:
+            searches.append(careful)
+        plans = [first]
         for search in searches:
             # A variant with a smaller plan mostly takes less work than the winner did.
             work = min(spent, TURN) + spent // 16
             if search is self.leader:
                 work = LAST_CHANCE + spent // 4
+            elif search is careful:
+                work = TURN + 2 * spent
             if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
         return self._steadied(first if len(plans) == 1 else min(plans, key=burden))
@@ -161,18 +168,12 @@ def _side_cases(portfolio: Portfolio) -> PartialStateSearch | None:
 
 
 def _disjunctions(portfolio: Portfolio) -> PartialStateSearch | None:
-    if not portfolio.leader.is_bloated():
-        return None
-    whole = portfolio.disjunctions = portfolio.disjunctions or Disjunctions(portfolio.dynamics)
-    return with_disjunctions(portfolio.leader, whole) if whole.exist() else None
+    is_bloated = portfolio.leader.is_bloated()
+    return portfolio.once("disjunctions", with_disjunctions) if is_bloated else None
 
 
 def _precautions(portfolio: Portfolio) -> PartialStateSearch | None:
-    if portfolio.has_sought_precautions:
-        return None
-    portfolio.has_sought_precautions = True
-    precautions = Precautions(portfolio.dead_ends)
-    return with_precautions(portfolio.leader, precautions) if precautions.nogoods else None
+    return portfolio.once("precautions", with_precautions)
 
 
 def _retries_bloat(portfolio: Portfolio) -> bool:

@@ -232,6 +232,9 @@ class RelaxedTask:
                     counts[i64(user)] += 1
         return counts
 
+    def has_conditional_effects(self) -> bool:
+        return len(self.owners) > self.action_count
+
     def has_chances(self) -> bool:
         for chance in self.add_chances:
             if chance < 1.0:

@@ -6,12 +6,11 @@ Only the `disjunctions`, if any are given, stay whole until an action may change
 """
 
 from collections import deque
-from typing import final
+from typing import TYPE_CHECKING, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.task.bits import bit, contains, has, holds, packed, unpacked
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, is_negative, negated
@@ -20,6 +19,9 @@ from regardless.task.outcomes import (
 )
 from regardless.task.states import KEPT_UNPACKED
 from regardless.task.successors import Dynamics
+
+if TYPE_CHECKING:
+    from regardless.fond.controller.disjunctions import Disjunctions
 
 
 @final
@@ -220,7 +222,7 @@ class Regression:
         return variants
 
     def _carry_over(
-        self, disjunctions: Disjunctions, cube: PartialState, outcome: Outcome, literals: vec[i64]
+        self, disjunctions: "Disjunctions", cube: PartialState, outcome: Outcome, literals: vec[i64]
     ) -> vec[i64]:
         """Give the cube each disjunction that lasts. Each other leaves the literals of a case."""
         after: PartialState | None = None

@@ -8,12 +8,10 @@ from mypy_extensions import i64
 from regardless.core.strategy import Status
 from regardless.fond.controller.contested import contested_atoms, statuses_of
 from regardless.fond.controller.controller import Controller
-from regardless.fond.controller.disjunctions import Disjunctions
 from regardless.fond.controller.regression import Regression
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.planner import Planner
 from regardless.fond.strategies.base import Planning
-from regardless.fond.strategies.precautions import Precautions
 from regardless.fond.tuning import (
     FAIR_TRIAL,
     MINOR,
@@ -114,8 +112,13 @@ def with_side_cases(leader: PartialStateSearch) -> PartialStateSearch:
     return variant
 
 
-def with_disjunctions(leader: PartialStateSearch, whole: Disjunctions) -> PartialStateSearch:
-    """Its cubes hold these whole."""
+def with_disjunctions(leader: PartialStateSearch) -> PartialStateSearch | None:
+    """Its cubes hold the task's disjunctions whole, if there are any."""
+    from regardless.fond.controller.disjunctions import Disjunctions
+
+    whole = Disjunctions(leader.dead_ends.dynamics)
+    if not whole.exist():
+        return None
     regression = Regression(leader.dead_ends.dynamics)
     regression.disjunctions = whole
     variant = PartialStateSearch(leader.dead_ends, leader, regression)
@@ -139,8 +142,15 @@ def without_retries(leader: PartialStateSearch, schemas: set[int]) -> PartialSta
     return PartialStateSearch(dead_ends, leader)
 
 
-def with_precautions(leader: PartialStateSearch, precautions: Precautions) -> PartialStateSearch:
-    """It takes each before the action that calls for it."""
+def with_precautions(leader: PartialStateSearch) -> PartialStateSearch | None:
+    """It takes each before the action that calls for it, if there are any."""
+    if not leader.dead_ends.relaxation.graph.has_conditional_effects():
+        return None
+    from regardless.fond.strategies.precautions import Precautions
+
+    precautions = Precautions(leader.dead_ends)
+    if not precautions.nogoods:
+        return None
     dead_ends = DeadEnds(leader.dead_ends.dynamics, leader.dead_ends.unfair)
     dead_ends.inherit(leader.dead_ends)
     dead_ends.are_proved = False

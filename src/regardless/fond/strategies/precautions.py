@@ -24,10 +24,8 @@ class Precautions:
         self.nogoods: dict[tuple[int, tuple[int, ...]], None] = {}
         self._goal = {int(literal) for literal in task.goal}
         self._is_sure: dict[int, bool] = {}
-        graph = dead_ends.relaxation.graph
-        if len(graph.owners) > graph.action_count:  # or no effect has a condition
-            for number in range(len(task.actions)):
-                self._seek(number, task.actions[number].effect, [], is_drawn=False)
+        for number in range(len(task.actions)):
+            self._seek(number, task.actions[number].effect, [], is_drawn=False)
 
     def _seek(self, action: int, effect: Effect, guards: list[int], *, is_drawn: bool) -> None:
         """`guards` are the literals that would keep this effect from firing."""

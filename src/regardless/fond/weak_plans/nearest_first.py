@@ -11,7 +11,6 @@ from mypy_extensions import i64
 
 from regardless.fond.weak_plans.greedy import GreedySearch, PathSearch, SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
-from regardless.fond.weak_plans.pressing_on import PressingOn
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.goal_cases import nearest_cases
 from regardless.task.bits import all_hold, holds
@@ -21,6 +20,8 @@ def start_search(root: PathNode, style: SearchStyle, lookahead: Lookahead) -> Pa
     if style.is_leg:
         return NearestFirst(root, style.stages, lookahead)
     if style.presses_on:
+        from regardless.fond.weak_plans.pressing_on import PressingOn
+
         return PressingOn(root, style, lookahead)
     return GreedySearch(root, style, lookahead)
 

@@ -4,7 +4,6 @@ from typing import final
 
 from regardless.fond.weak_plans.greedy import SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
-from regardless.fond.weak_plans.postponing import with_forks_late
 from regardless.fond.weak_plans.pricing import Pricing
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.fond.weak_plans.shortening import Shortening
@@ -24,6 +23,8 @@ class Polish:
         """With the price of what it leaves open."""
         end = self.shortening.without_detours(end)
         if self.postpones_forks:
+            from regardless.fond.weak_plans.postponing import with_forks_late
+
             end = with_forks_late(end, self.shortening)
         return self.pricing.cheapen(self.shortening.with_goals_early(end))
 

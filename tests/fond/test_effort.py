@@ -85,6 +85,21 @@ def test_a_precaution_that_pays_is_taken(family, name):
     assert plan.expected_cost <= 1.1 * family(name).good_cost(10)
 
 
+def test_a_dear_plan_from_a_blind_search_gives_way(family):
+    plan = solved(family("tape_rescue").make(30), "strong-cyclic", 200)
+    assert plan.expected_cost <= 1.1 * family("tape_rescue").good_cost(30)
+
+
+def test_a_poor_tool_at_hand_does_not_end_the_search_for_a_good_one(family):
+    plan = solved(family("specimen_run").make(3), "strong-cyclic", 20)
+    assert not any(step.action.startswith("(knock") for step in plan.steps)
+
+
+def test_plans_with_and_without_retries_are_compared_by_expected_cost(family):
+    plan = solved(family("shift_change").make(6), "strong-cyclic", 60)
+    assert plan.expected_cost <= 1.1 * family("shift_change").good_cost(6)
+
+
 def test_a_tour_does_not_come_back_for_each_stage_of_the_agenda(family):
     plan = solved(family("facade").make(20), "strong", 100)
     assert plan.worst_case <= 1.1 * family("facade").good_cost(20)

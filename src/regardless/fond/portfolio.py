@@ -23,9 +23,10 @@ from regardless.fond.strategies.partial_states import (
     with_side_cases,
     without_retries,
 )
-from regardless.fond.strategies.worth import burden, gambles
+from regardless.fond.strategies.worth import burden, cost_of, gambles
 from regardless.fond.tuning import (
     ACTION_HEAD_START,
+    DEAR,
     FAIR_TRIAL,
     GOAL_HEAD_START,
     HEAD_START,
@@ -89,16 +90,34 @@ class Portfolio:
         if careful is not None and careful.status is Status.UNDECIDED and careful not in searches:
             searches.append(careful)
         plans = [first]
+        dearness = self._dearness(first)
         for search in searches:
             # A variant with a smaller plan mostly takes less work than the winner did.
             work = min(spent, TURN) + spent // 16
             if search is self.leader:
                 work = LAST_CHANCE + spent // 4
+            elif dearness > DEAR and len(plans) == 1:
+                work = int(LAST_CHANCE * min(dearness, DEAR * DEAR)) + spent // 4
             elif search is careful:
                 work = TURN + 2 * spent
             if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
-        return self._steadied(first if len(plans) == 1 else min(plans, key=burden))
+        return self._steadied(first if len(plans) == 1 else min(plans, key=self._burden))
+
+    def _burden(self, plan: Controller) -> float:
+        return burden(plan, is_strong=all(self.dead_ends.unfair))
+
+    def _dearness(self, plan: Controller) -> float:
+        """Its cost over the relaxed plan's, if it came from a search that heeds no costs."""
+        winner, finder = self.scheduler.winner, self.leader.finder
+        if winner is None or isinstance(winner.strategy, PartialStateSearch):
+            return 1.0
+        dynamics, prices = self.dead_ends.dynamics, finder.prices
+        hoped = finder.relaxation.estimate(
+            dynamics.state(dynamics.start), dynamics.task.goal, prices
+        )
+        cost = cost_of(plan, set(), is_strong=all(self.dead_ends.unfair))
+        return cost * prices.scale / float(max(1, hoped))
 
     def _steadied(self, plan: Controller) -> Controller:
         """If it counts on runs of luck, seek one that need not: briefly, unless that gets going."""
@@ -108,7 +127,7 @@ class Portfolio:
             if search.status is Status.UNDECIDED and search.controller.steps.living_count > 1:
                 search.advance(TURN + 2 * spent)
             if search.status is Status.SOLVED:
-                return min([plan, search.controller], key=burden)
+                return min([plan, search.controller], key=self._burden)
         return plan
 
 

@@ -21,6 +21,8 @@ FAIR_TRIAL: Final = 500_000_000
 """A variant of the leader mostly helps at once or never, so it keeps pace only this long."""
 LAST_CHANCE: Final = 20_000_000
 """What the leader gets once a rival has a plan, for only the leader heeds costs and odds."""
+DEAR: Final = 2.0
+"""If that plan costs this many times the relaxed one, each variant gets as many times that."""
 STALL: Final = 100_000_000
 """A state whose search takes longer may well be dead, for a reason that is too dear to prove."""
 REPEATS_WHEN_BLOATED: Final = 1.5
@@ -65,6 +67,10 @@ BOOST: Final = 100
 """Estimates that go to the preferred operators after progress; LAMA's 1000 delays novelty."""
 CAREFUL_WORK: Final = 2_000_000
 """A search that does not look ahead finds shorter paths, and is used where it costs under this."""
+OVERPRICED: Final = 2.0
+"""A last action that costs this many times the estimate is kept only as a fallback."""
+SECOND_LOOK: Final = 200
+"""Estimates that the search for a cheaper end then gets."""
 TOLERATED_SETBACK: Final = 2
 """How many steps behind its action a mishap may rejoin the plan, with no short cut sought."""
 SHORTCUT_TRIALS: Final = 4

@@ -59,7 +59,7 @@ class FewObjectsSearch(Planning):
 
     def priority(self) -> float:
         search = self._search
-        if search is None or search.is_stalled() or (self._fewest > 1 and not _has_steps(search)):
+        if search is None or search.is_stalled() or (self._fewest > 2 and not _has_steps(search)):
             return MINOR
         if not self.dead_ends.dead and self.dynamics.budget.work < FAIR_TRIAL:
             return MINOR  # Without dead ends the leader seldom needs help.

@@ -4,15 +4,15 @@ from librt.vecs import append, vec
 
 from regardless.core.markov import Chain
 from regardless.fond.controller.controller import Controller
-from regardless.fond.controller.nodes import STOP, Link, Step
+from regardless.fond.controller.nodes import Link, Step
 from regardless.fond.tuning import DEAR_SETBACKS, SIZE_WEIGHT, TOLERATED_SETBACK
 from regardless.task.outcomes import Outcome
 
 
-def burden(controller: Controller) -> float:
-    """What a run costs, with a handicap for the plan's size."""
-    steps = controller.frontier.reachable()
-    return float(_cost(controller, steps, set()) * float(len(steps)) ** SIZE_WEIGHT)
+def burden(controller: Controller, *, is_strong: bool) -> float:
+    """What a run costs, at worst or on average, with a handicap for the plan's size."""
+    size = float(len(controller.frontier.reachable()))
+    return float(cost_of(controller, set(), is_strong=is_strong) * size**SIZE_WEIGHT)
 
 
 def gambles(controller: Controller) -> set[int]:
@@ -21,7 +21,8 @@ def gambles(controller: Controller) -> set[int]:
     setbacks = {link for step in steps for link in step.links if _is_far_back(step, link)}
     if not setbacks:
         return set()
-    if _cost(controller, steps, set()) < DEAR_SETBACKS * _cost(controller, steps, setbacks):
+    with_luck = cost_of(controller, setbacks, is_strong=False)
+    if cost_of(controller, set(), is_strong=False) < DEAR_SETBACKS * with_luck:
         return set()
     actions = controller.dynamics.task.actions
     return {actions[link.source.action].schema for link in setbacks if link.source is not None}
@@ -31,15 +32,11 @@ def _is_far_back(step: Step, link: Link) -> bool:
     return link.target is not None and link.target.depth > step.depth + TOLERATED_SETBACK
 
 
-def _cost(controller: Controller, steps: list[Step], forgiven: set[Link]) -> float:
-    """The worst case if every action is unfair, and otherwise the expected cost.
-
-    A forgiven link counts as a mere retry.
-    """
-    dynamics = controller.dynamics
+def cost_of(controller: Controller, forgiven: set[Link], *, is_strong: bool) -> float:
+    """The worst case, or else the expected cost. A forgiven link counts as a mere retry."""
+    dynamics, steps = controller.dynamics, controller.frontier.reachable()
     places = {step.number: place for place, step in enumerate(steps)}
     outcome, chain = Outcome(dynamics), Chain(dynamics.budget)
-    is_strong = all(step.is_unfair or step.action == STOP for step in steps)
     costs = vec[float]()
     for step in steps:
         links = [link for link in step.links if link.trunk is None]

@@ -13,7 +13,7 @@ from mypy_extensions import i64
 
 from regardless.core.heap import Heap
 from regardless.core.strategy import ENDLESS
-from regardless.fond.tuning import BOOST, CAREFUL_WORK
+from regardless.fond.tuning import BOOST, CAREFUL_WORK, OVERPRICED, SECOND_LOOK
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.ff import UNREACHED
@@ -112,6 +112,9 @@ class GreedySearch(PathSearch):
         self._promised = Novelty(self.relaxation.graph.literal_count)
         self._is_subgoal = vec[bool]([False] * self.relaxation.graph.literal_count)
         self._careful_until: i64 = 0
+        # A path that ends in an overpriced action, and when it is to be settled for.
+        self._fallback: PathNode | None = None
+        self._settle_at: i64 = ENDLESS
         visit = self._estimate(root, 0)
         if visit is not None:
             work = len(style.stages) * len(visit.relaxed_plan) * self.relaxation.graph.size()
@@ -142,6 +145,8 @@ class GreedySearch(PathSearch):
                 self._expand(visit, action, is_blind)
             spent = budget.work - began
             self._credit = self._credit - spent if is_preferred else min(0, self._credit + spent)
+        if budget.work > self._settle_at or self._others.size == 0:
+            self.found = self.found or self._fallback
 
     def _list_actions(self, visit: Visit) -> None:
         """Queue every action. Those that promise nothing new wait, without costing an estimate."""
@@ -206,6 +211,13 @@ class GreedySearch(PathSearch):
                 children.append(child)
             elif self.style.is_final and not moves.outcomes(parent.state, action):
                 return  # Asking for the outcomes again has learned from the dead end.
+        if arrival is not None and self._is_overpriced(visit, arrival):
+            if self._fallback is None:
+                self._fallback = arrival
+                self._settle_at = (
+                    self.dynamics.budget.work + SECOND_LOOK * self.lookahead.graph.size()
+                )
+            arrival = None
         if self.style.is_wary and not moves.is_unfair(action):
             self.found = arrival
             for each in children:
@@ -224,6 +236,11 @@ class GreedySearch(PathSearch):
             self._enqueue(worst)
         elif worst_seen < 0:
             self.found = arrival
+
+    def _is_overpriced(self, visit: Visit, arrival: PathNode) -> bool:
+        if not (self.style.is_priced and self.lookahead.prices.are_stated):
+            return False
+        return self.lookahead.price(arrival) > OVERPRICED * float(visit.score % STAGE_WEIGHT)
 
     def _setback(self, visit: Visit, child: Visit) -> i64:
         """The ground that the move is expected to lose before it leads to the child."""

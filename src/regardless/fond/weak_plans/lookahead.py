@@ -38,6 +38,12 @@ class Lookahead:
         self._relaxed_plan = vec[i64]()
         self._first: i64 = 0
 
+    def price(self, node: PathNode) -> float:
+        """Of the move to the node, with the tries that change nothing."""
+        assert node.parent is not None
+        idle = self.moves.chances(node.parent.state, node.action).get(node.parent.state, 0.0)
+        return float(self.prices.whole(self.moves.cost)) / max(1e-9, 1.0 - idle)
+
     def note_dead_end(self, node: PathNode, goals: vec[i64]) -> None:
         """The last exploration, from this node, did not reach one of these goals of the task."""
         dead_ends, parent = self.moves.dead_ends, (node.parent or node).state

@@ -39,9 +39,6 @@ class Pricing:
             self._actions_at_start = len(self.dynamics.applicable(start))
         return self._actions_at_start > MANY_ACTIONS
 
-    def of_path(self, end: PathNode) -> int:
-        return sum([self.prices.of_operator[node.action] for node in end.path()[1:]])
-
     def of_outcome(self, node: PathNode, outcome: i64) -> i64:
         """The price of an outcome of a move from the node, if the path goes on from another."""
         if node.passes(outcome):

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from regardless.fond.tuning import (
     FEW_ESTIMATES,
     NEAREST_FIRST_WORK,
+    OVERPRICED,
     REPEATED_PART,
     TOUR_GAIN,
 )
@@ -35,7 +36,7 @@ class Rivals:
         if not self.polish.is_safe(end):
             return end
         end = self._toured(end, styles[0].stages)
-        if any(self._is_unfair_fork(each) for each in end.path()[1:]):
+        if any(map(self._is_unfair_fork, end.path()[1:])) and not self._is_overpriced(end):
             from regardless.fond.weak_plans.first_path.trips import Trips
 
             shorter = Trips(self.polish.shortening).fewer(end)
@@ -63,11 +64,7 @@ class Rivals:
             min(NEAREST_FIRST_WORK, FEW_ESTIMATES * len(stages[-1]) * self.estimate_work)
         )
         tour = search.found and self.polish.finished(search.found, style)
-        if tour is None or self.polish.pricing.of_path(
-            tour
-        ) > TOUR_GAIN * self.polish.pricing.of_path(end):
-            return end
-        return tour
+        return end if tour is None or self._price(tour) > TOUR_GAIN * self._price(end) else tour
 
     def _is_forced(self, path: list[PathNode]) -> bool:
         """Whether no state on it offers a choice. Among many actions, that is not worth asking."""
@@ -77,9 +74,21 @@ class Rivals:
         )
 
     def _is_unfair_fork(self, node: PathNode) -> bool:
-        """Past one, the cost of a path says little of the plan's worst case."""
+        """Past one, the cost of a path says little of the plan's."""
         assert node.parent is not None
         moves = self.moves
         return (
             moves.is_unfair(node.action) and len(moves.outcomes(node.parent.state, node.action)) > 1
         )
+
+    def _is_overpriced(self, end: PathNode) -> bool:
+        """Whether a single move costs far more than the whole relaxed plan."""
+        lookahead, dynamics = self.lookahead, self.moves.dynamics
+        if not lookahead.prices.are_stated:
+            return False
+        start, goal = dynamics.state(dynamics.start), dynamics.task.goal
+        hoped = float(lookahead.relaxation.estimate(start, goal, lookahead.prices))
+        return max([lookahead.price(node) for node in end.path()[1:]]) > OVERPRICED * hoped
+
+    def _price(self, end: PathNode) -> float:
+        return sum([self.lookahead.price(node) for node in end.path()[1:]], 0.0)

@@ -25,7 +25,9 @@ Tree = str | list["Tree"]
 FIXED = re.compile(
     r":.*|[-=+*/<>]+|-?[\d.]+(/\d+|e-?\d+)?|define|domain|problem|object|number|either|and|or|not"
     r"|imply|forall|exists|when|oneof|labeled-oneof|outcome|probabilistic|unknown|increase"
-    r"|decrease|minimize|maximize|total-cost|reward"
+    r"|decrease|minimize|maximize|total-cost|reward|assign|scale-up|scale-down|preference"
+    r"|is-violated|always|sometime|at-most-once|sometime-before|sometime-after|within|always-within"
+    r"|hold-during|hold-after|eventually|weak-next|until|yesterday|historically|since"
 )
 UNORDERED = ("and", "or", "oneof", ":init", ":predicates")
 

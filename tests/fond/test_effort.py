@@ -132,6 +132,21 @@ def test_errands_along_a_street_are_run_in_one_sweep():
     assert solved((domain, problem), "strong-cyclic", 20).expected_cost == pytest.approx(120)
 
 
+def test_a_round_of_hundreds_of_places_is_still_a_tour():
+    cells = [(x, y) for x in range(60) for y in range(60)]
+    names = {cell: "c{}-{}".format(*cell) for cell in cells}
+    meters = [names[cell] for cell in Random(1).sample(cells, 600)]
+    roads = [(a, b) for a in cells for b in ((a[0] + 1, a[1]), (a[0], a[1] + 1)) if b in names]
+    domain = """(define (domain round) (:predicates (at ?c) (road ?a ?b) (read ?c))
+      (:action walk :parameters (?a ?b) :precondition (and (at ?a) (or (road ?a ?b) (road ?b ?a)))
+       :effect (and (not (at ?a)) (at ?b)))
+      (:action read :parameters (?c) :precondition (at ?c) :effect (oneof (read ?c) (and))))"""
+    problem = f"""(define (problem town) (:domain round) (:objects {" ".join(names.values())})
+      (:init (at c0-0) {" ".join(f"(road {names[a]} {names[b]})" for a, b in roads)})
+      (:goal (and {" ".join(f"(read {meter})" for meter in meters)})))"""
+    assert solved((domain, problem), "strong-cyclic", 600).expected_cost < 5 * len(meters)
+
+
 def test_where_undoing_everything_is_a_goal_too_the_plan_still_tries_to_finish():
     tables = [f"t{number}" for number in range(30)]
     domain = """(define (domain migration)

@@ -80,6 +80,8 @@ SHORTCUT_SHARE: Final = 8
 """Short cuts may always cost that work, and this part of all the work done."""
 NEAREST_FIRST_WORK: Final = 50_000_000
 """If an exploration for each goal costs less, the first path is planned as a tour."""
+FAR_APART: Final = 15
+"""So it is if goals lie this far off on average, for any other order then costs far more."""
 TOUR_STAGES: Final = 3
 """Goals that the agenda puts in more stages than this are no separate errands."""
 REPEATED_PART: Final = 5

@@ -51,6 +51,7 @@ class FFHeuristic:
         self._waiting_counts = vec[i64]([0])
         self._admitted: i64 = 0
         self._stack = vec[i64]()
+        self._horizon: i64 = HIGHEST_COST
 
     def estimate(
         self,
@@ -90,6 +91,14 @@ class FFHeuristic:
                 costs[fact] = 0
         return self._propagate(goals, is_cautious=is_cautious, is_whole=is_whole)
 
+    def explore_near(self, state: vec[i64], goals: vec[i64], prices: Prices, horizon: i64) -> bool:
+        """The same, but only costs up to the horizon are final."""
+        self._horizon = horizon
+        try:
+            return self.explore(state, goals, prices)
+        finally:
+            self._horizon = HIGHEST_COST
+
     def _propagate(self, goals: vec[i64], *, is_cautious: bool, is_whole: bool) -> bool:
         """Fire the operators that wait on each fact reached, or pass them on to a dearer need.
 
@@ -104,12 +113,13 @@ class FFHeuristic:
         work: i64 = 3 * len(graph.needed) + (len(costs) >> 1) + 100
         # Goals before this one are reached at a cost that no action can lower any more.
         settled: i64 = 0
+        horizon = self._horizon
         while True:
             place = queue.pop()
             fact, cost = place - 1, queue.cost if place >= 0 else i64(HIGHEST_COST)
             while cost and settled < len(goals) and costs[goals[settled]] <= cost + 1:
                 settled += 1
-            if place < 0 or (cost and settled == len(goals) and not is_whole):
+            if place < 0 or cost > horizon or (cost and settled == len(goals) and not is_whole):
                 break
             if cost and cost != costs[fact]:
                 continue

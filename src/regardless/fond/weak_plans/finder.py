@@ -2,10 +2,12 @@
 
 from typing import final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.controller.nodes import Step, Steps
 from regardless.fond.tuning import (
+    FAR_APART,
     FEW_ESTIMATES,
     LOCAL_REPAIR_WORK,
     NEAREST_FIRST_WORK,
@@ -103,9 +105,10 @@ class WeakPlanFinder(PathSource):
         goal = stages[-1]
         styles = [SearchStyle(stages, is_final=True, is_priced=True)]
         if self._has_cases or len(stages) <= min(TOUR_STAGES, len(goal) - 2):
-            is_affordable = len(goal) * self.estimate_work < NEAREST_FIRST_WORK
+            is_cheap = len(goal) * self.estimate_work < NEAREST_FIRST_WORK
+            is_first = is_cheap or self._has_cases or self._is_spread_out(goal)
             nearest_first = SearchStyle(stages, is_final=True, is_priced=True, is_leg=True)
-            styles.insert(0 if is_affordable or self._has_cases else 1, nearest_first)
+            styles.insert(0 if is_first else 1, nearest_first)
         styles.append(SearchStyle(stages, is_final=True, is_lazy=True))
         if len(stages) > 1 or not self.prices.are_uniform:
             styles.append(SearchStyle([goal], is_final=True))
@@ -114,6 +117,11 @@ class WeakPlanFinder(PathSource):
             styles.append(SearchStyle(one_by_one, is_final=True, is_lazy=True))
         styles.append(SearchStyle(stages, is_final=True, is_priced=True, presses_on=True))
         return [*styles, SearchStyle(stages, is_final=True, is_cautious=True)]
+
+    def _is_spread_out(self, goal: vec[i64]) -> bool:
+        dynamics, relaxation = self.moves.dynamics, self.relaxation
+        is_reached = relaxation.explore(dynamics.state(dynamics.start), goal)
+        return is_reached and sum([relaxation.costs[x] for x in goal]) > FAR_APART * len(goal)
 
     def _search(self, root: i64, deadline: i64) -> PathNode | None:
         """Styles race for one path. The last winner goes first, and any keeps on while it gains."""

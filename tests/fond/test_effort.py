@@ -100,6 +100,11 @@ def test_plans_with_and_without_retries_are_compared_by_expected_cost(family):
     assert plan.expected_cost <= 1.1 * family("shift_change").good_cost(6)
 
 
+def test_a_stock_is_not_refilled_after_each_use(family):
+    plan = solved(family("apiary").make(15), "strong", 120)
+    assert plan.worst_case <= 1.3 * family("apiary").good_cost(15)
+
+
 def test_a_tour_does_not_come_back_for_each_stage_of_the_agenda(family):
     plan = solved(family("facade").make(20), "strong", 100)
     assert plan.worst_case <= 1.1 * family("facade").good_cost(20)

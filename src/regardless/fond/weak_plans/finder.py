@@ -71,6 +71,7 @@ class WeakPlanFinder(PathSource):
         self.exhausted, self.is_suspended = [], False
         parent = nearby[-1].state if nearby else root
         end: PathNode | None = None
+        may_put_off = bool(nearby)
         while end is None and not (self.dead_ends.dead and self.dead_ends.check(root, parent)):
             if not self._searches:
                 self._whose_turn = self._work_on_search = 0
@@ -81,6 +82,8 @@ class WeakPlanFinder(PathSource):
                 return None
             if end is None:
                 break
+            if may_put_off:
+                end, may_put_off = self.rejoining.without_refill(end, nearby[0]), False
             if self.polish.is_safe(end):
                 self.paths[root] = end
             else:

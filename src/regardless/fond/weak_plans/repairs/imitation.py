@@ -36,13 +36,14 @@ def imitate(
     return None
 
 
-def adapt(root: i64, model: Step, moves: SafeMoves, steps: Steps) -> PathNode | None:
+def adapt(
+    node: PathNode, model: Step, moves: SafeMoves, steps: Steps, setback: i64 = 0
+) -> PathNode | None:
     """The plan's own actions from `model` on, if they arrive (plan repair, Fox et al. 2006).
 
     One that does not apply is left out, unless a single action can supply what it lacks. A new
     search would take up the remaining work in another order, and so need steps of its own for all.
     """
-    node = PathNode(root, None, -1)
     step, left_out = model, 0
     while step.action != STOP and left_out < MOST_LEFT_OUT:
         link = _onward(step, moves.dead_ends)
@@ -54,7 +55,7 @@ def adapt(root: i64, model: Step, moves: SafeMoves, steps: Steps) -> PathNode | 
             for each in (supplied, following):
                 if (joined := steps.match(each.state)) is not None:
                     # To join further back would tie the steps between into a loop.
-                    return each if joined.depth <= step.depth else None
+                    return each if joined.depth <= step.depth + setback else None
             node, left_out = following, 0
         step = link.target
     return None

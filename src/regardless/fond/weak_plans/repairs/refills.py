@@ -13,7 +13,7 @@ from mypy_extensions import i64
 
 from regardless.fond.controller.nodes import STOP, Step
 from regardless.fond.dead_ends.store import DeadEnds
-from regardless.fond.tuning import REFILL_ESTIMATES, RETRIED_LEVELS
+from regardless.fond.tuning import LONGEST_RETRY, REFILL_ESTIMATES, RETRIED_LEVELS
 from regardless.fond.weak_plans.greedy import GreedySearch, SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.safe_moves import PathNode
@@ -29,6 +29,8 @@ class Refills:
         self.lookahead = lookahead
         self.dynamics = lookahead.dynamics
         self._full_levels: dict[int, int] = {}
+        # For each full level, the lower ones at which the plan goes on.
+        self._kept: dict[int, set[int]] = {}
         # The levels at which each action has failed, by the rest of its precondition.
         self._retried: dict[tuple[int, ...], set[int]] = {}
 
@@ -46,11 +48,33 @@ class Refills:
         unmet = step.when.unmet_in(self.dynamics.state(root))
         if len(unmet) != 1 or not _uses_up(self.dynamics.task, step, unmet[0]):
             return -1
-        level = unmet[0]
+        full = self._full_level(unmet[0])
+        return unmet[0] if full >= 0 and not self._is_refilled_after(step, full) else i64(-1)
+
+    def put_off_at(self, path: list[PathNode], planned: Step) -> PathNode | None:
+        """Where a repair lacks only the level that it has used, and then goes far for a refill."""
+        task = self.dynamics.task
+        for place in range(1, min(LONGEST_RETRY + 1, len(path) - LONGEST_RETRY)):
+            unmet = planned.when.unmet_in(self.dynamics.state(path[place].state))
+            if len(unmet) == 1 and atom_of(unmet[0]) < task.basic_count:
+                for level in _set_alike(task, path[place].action, unmet[0]):
+                    if not is_negative(level) and self._is_worth_a_copy(level, path[place:]):
+                        return path[place]
+        return None
+
+    def _is_worth_a_copy(self, level: i64, rest: list[PathNode]) -> bool:
+        full, actions = self._full_level(level), self.dynamics.task.actions
+        if full < 0 or not any(actions[node.action].effect.sets(full) for node in rest[1:]):
+            return False
+        kept = self._kept.setdefault(full, set())
+        if len(kept) <= RETRIED_LEVELS:
+            kept.add(level)
+        return level in kept
+
+    def _full_level(self, level: i64) -> i64:
         if level not in self._full_levels:
             self._full_levels[level] = _full_level(self.lookahead.moves.dead_ends, level)
-        full = self._full_levels[level]
-        return level if full >= 0 and not self._is_refilled_after(step, full) else i64(-1)
+        return self._full_levels[level]
 
     def _is_refilled_after(self, first: Step, full: i64) -> bool:
         """If so, little is lost by going there sooner."""

@@ -53,9 +53,15 @@ class Rejoining:
         if end is None and not self.hub_paths.is_hub(nearby[-1]):
             end = self._repair(root, nearby)
         if end is None:
-            end = self.hub_paths.find(root) or adapt(root, nearby[0], self.moves, self.steps)
+            node = PathNode(root, None, -1)
+            end = self.hub_paths.find(root) or adapt(node, nearby[0], self.moves, self.steps)
             return end and self.polish.of(end)[0]
         return end
+
+    def without_refill(self, end: PathNode, planned: Step) -> PathNode:
+        """If the path uses a little of a stock and then fetches more, go on with what is left."""
+        node = self.refills.put_off_at(end.path(), planned)
+        return (node and adapt(node, planned, self.moves, self.steps, ANY_DEPTH)) or end
 
     def shortcut(self, root: i64, nearby: list[Step]) -> PathNode | None:
         if not nearby or self._shortcut_trials <= 0 or self.moves.dead_ends.is_dead(root):

@@ -43,6 +43,8 @@ class Disjunctions:
                 inner: list[int] = [literal & ~1]
                 if atom_of(literal) >= self.dynamics.task.basic_count:
                     inner = self._leaves.get(atom_of(literal), [])
+                elif self.dynamics.task.is_threshold(atom_of(literal)):
+                    return []  # A comparison of two numbers would be spelt out value by value.
                 leaves += [each ^ (literal & 1) for each in inner]
                 if not inner or len(leaves) > LONGEST:
                     return []

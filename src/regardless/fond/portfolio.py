@@ -107,11 +107,27 @@ def _projections(portfolio: Portfolio) -> Strategy:
 
 
 def _decide_part(dead_ends: DeadEnds, work: int) -> Status:
-    return Portfolio(dead_ends, PROJECTION_SHARES).scheduler.advance(work)
+    return _part_search(dead_ends).advance(work)
+
+
+def _one_goal(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.one_goal import OneGoalRefuter
+
+    return OneGoalRefuter(portfolio.dead_ends, _part_search, portfolio.scheduler.turn)
+
+
+def _each_alone(portfolio: Portfolio) -> Strategy:
+    from regardless.fond.strategies.one_goal import EachAloneRefuter
+
+    return EachAloneRefuter(portfolio.dead_ends, _part_search)
+
+
+def _part_search(dead_ends: DeadEnds) -> Scheduler:
+    return Portfolio(dead_ends, PROJECTION_SHARES).scheduler
 
 
 def _shortage(portfolio: Portfolio) -> Strategy:
-    from regardless.fond.dead_ends.shortage import ShortageRefuter
+    from regardless.fond.dead_ends.counting.shortage import ShortageRefuter
 
     return ShortageRefuter(portfolio.dead_ends)
 
@@ -166,7 +182,8 @@ SHARES: Final = [
     # Blind search fills memory fast: its limit is some hundreds of megabytes.
     Share("explicit search", _explicit, MINOR, after=1, most=100),
     Share("projections", _projections, MINOR, after=1),
-    Share("shortage", _shortage, after=50),
+    Share("one goal", _one_goal, after=10),
+    Share("shortage", _shortage, after=15),
     Share("bad luck", _bad_luck, MINOR, after=40),
     Share("attrition", _attrition, MINOR, after=40),
     Share("few objects", _few_objects, after=60),
@@ -182,5 +199,6 @@ PROJECTION_SHARES: Final = [
     Share("last step", _last_step, after=1),
     Share("explicit search", _explicit, after=1, most=100),
     Share("side cases", _side_cases, after=1),
+    Share("each alone", _each_alone, after=1),
 ]
 """A projection has few states, so there blind search keeps pace with the leader."""

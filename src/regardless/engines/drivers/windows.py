@@ -8,6 +8,8 @@ question is undecidable (Helmert 2002), so past the widest window the answer is 
 from copy import copy
 from typing import Final
 
+from regardless.core.budget import Allowance
+from regardless.core.strategy import ENDLESS
 from regardless.engines.drivers.stages import Stages
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.model.syntax import Window
@@ -19,6 +21,11 @@ GROWTH: Final = 4
 
 WIDEST_MARGIN: Final = 4096
 """Each value is an atom, and searches over many more of them are too slow to be of use."""
+
+WIDEST_HURRIED: Final = 64
+"""A proof by counting is as quick in a wider window, and a plan that leaves a narrow one may be
+hard to find. So up to this margin, such a proof that does not soon carry over leads on to the next
+window."""
 
 
 def decide(request: PddlRequest, stages: Stages) -> Plan | None:
@@ -48,7 +55,11 @@ def _is_final(request: PddlRequest, plan: Plan | None, stages: Stages) -> bool:
         objective = objective._replace(guarantee="strong")
         plan = plan if plan.guarantee == "strong" else None
     window = Window(request.model.window.margin, is_hopeful=True)
-    return stages.is_unbeaten(_within(request, window, objective), plan)
+    budget = request.budget
+    is_hurried = plan is None and budget.strategy == "shortage" and window.margin <= WIDEST_HURRIED
+    with Allowance(budget, 2 * budget.work if is_hurried else ENDLESS):
+        return stages.is_unbeaten(_within(request, window, objective), plan)
+    return False
 
 
 def _widened(request: PddlRequest) -> PddlRequest:

@@ -34,6 +34,7 @@ class Projection:
         self.is_involved = vec[bool]([False] * len(task.actions))
         self._costs = costs or {}
         self._work_left = PROJECTION_WORK + dynamics.budget.work // 32
+        self._closed_count: i64 = 0
         self._rivals: set[int] = set()
         self._numbers: dict[int, int] = {}
         self._copies: dict[int, Effect] = {}
@@ -59,10 +60,9 @@ class Projection:
         task, derived = self.dynamics.task, self.dynamics.derived
         for literal in seeds:
             self._keep(atom_of(literal))
-        done: i64 = 0
-        while done < len(self.atoms) and not self.is_too_large():
-            atom = self.atoms[done]
-            done += 1
+        while self._closed_count < len(self.atoms) and not self.is_too_large():
+            atom = self.atoms[self._closed_count]
+            self._closed_count += 1
             if atom >= task.basic_count:
                 for rule in derived.rules_of[atom]:
                     for literal in derived.rules[rule].body:
@@ -77,6 +77,10 @@ class Projection:
     def is_too_large(self) -> bool:
         """If so, it is no easier than the task, and has been left unfinished."""
         return self._work_left < 0 or len(self.atoms) == len(self.is_kept)
+
+    def origins(self) -> list[int]:
+        """For each action of the small task, its number in the large one."""
+        return [number for number in range(len(self.is_involved)) if self.is_involved[number]]
 
     def _keep(self, atom: i64) -> None:
         if not self.is_kept[atom]:
@@ -126,7 +130,7 @@ class Projection:
         task.atoms = vec[vec[i64]]([whole.atoms[atom] for atom in atoms])
         task.basic_count = len(basic)
         task.shared_count = whole.shared_count
-        task.goal = self._only_kept(goal)
+        task.goal = self.only_kept(goal)
         task.initial = vec[i64]([self._numbers[atom] for atom in basic if has(start, atom)])
         for stratum in whole.strata:
             rules = vec[Rule](
@@ -136,21 +140,22 @@ class Projection:
         for number in range(len(whole.actions)):
             if self.is_involved[number]:
                 old = whole.actions[number]
-                preconditions = self._only_kept(old.precondition)
+                preconditions = self.only_kept(old.precondition)
                 action = Action(
                     old.schema, old.arguments, preconditions, self._copy(old.effect), old.observes
                 )
                 task.actions = append(task.actions, action)
         return task
 
-    def _only_kept(self, literals: vec[i64]) -> vec[i64]:
+    def only_kept(self, literals: vec[i64]) -> vec[i64]:
+        """As they are numbered in the last `task`."""
         numbers = self._numbers
         return vec[i64](
             [2 * numbers[atom_of(x)] + (x & 1) for x in literals if self.is_kept[atom_of(x)]]
         )
 
     def _rule(self, rule: Rule) -> Rule:
-        return Rule(self._numbers[rule.head], self._only_kept(rule.body))
+        return Rule(self._numbers[rule.head], self.only_kept(rule.body))
 
     def _copy(self, effect: Effect) -> Effect:
         if effect.shared in self._copies:
@@ -159,8 +164,8 @@ class Projection:
         parts = [self._copy(part) for part in effect.parts]
         active = [part for part in parts if not part.is_idle()]
         is_choice = effect.is_choice and len(active) > 0
-        literals = self._only_kept(effect.literals)
-        condition = self._only_kept(effect.condition)
+        literals = self.only_kept(effect.literals)
+        condition = self.only_kept(effect.condition)
         inner = vec[Effect](parts if is_choice else active)
         copy = Effect(condition, literals, inner, is_choice, self._costs.get(effect, 0.0))
         if effect.shared >= 0:

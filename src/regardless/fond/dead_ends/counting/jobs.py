@@ -71,16 +71,8 @@ class Jobs:
             for literal in landmark:
                 if literal not in seen and not holds(start, literal):
                     seen.add(literal)
-                    landmarks.append(self._common_needs(literal))
+                    landmarks.append(common_needs(self.dynamics, list(self.setters.of(literal))))
         return {}
-
-    def _common_needs(self, literal: int) -> list[int]:
-        needs: list[int] | None = None
-        for number in self.setters.of(literal):
-            own = {int(x) for x in self.task.actions[number].precondition}
-            self.dynamics.budget.spend(60 * len(own))
-            needs = sorted(own) if needs is None else [x for x in needs if x in own]
-        return needs or []
 
     def _objects(self, atom: int) -> list[int]:
         """A disjunction is about the objects that all of its named atoms are about."""
@@ -97,3 +89,12 @@ class Jobs:
     def _most_specific(self, things: list[int]) -> int:
         sizes = [(len(self._atoms.get(thing, [])), thing) for thing in things]
         return min(sizes)[1] if sizes else -1
+
+
+def common_needs(dynamics: Dynamics, actions: list[int]) -> list[int]:
+    needs: list[int] | None = None
+    for number in actions:
+        own = {int(x) for x in dynamics.task.actions[number].precondition}
+        dynamics.budget.spend(60 * len(own))
+        needs = sorted(own) if needs is None else [x for x in needs if x in own]
+    return needs or []

@@ -14,15 +14,14 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.strategy import Status, Strategy
-from regardless.fond.dead_ends.jobs import Jobs
+from regardless.fond.dead_ends.counting.jobs import Jobs
+from regardless.fond.dead_ends.counting.supplies import Supplies, Supply
 from regardless.fond.dead_ends.projection import Projection
-from regardless.fond.dead_ends.resources import Resource, possible_resources
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.dead_ends.suspicion import may_have_no_plan
 from regardless.fond.tuning import MINOR, TURN
 from regardless.search.andor.ao_star import Search
 from regardless.search.space import Space
-from regardless.task.literals import negated
 from regardless.task.outcomes import Outcome, TooManyOutcomes
 from regardless.task.successors import Dynamics
 
@@ -122,10 +121,9 @@ class AllowanceSpace(Space):
 
 @final
 class Shortage:
-    """Goals whose `needs` add up to more than the `supply` of the resource's `literals`."""
+    """Goals whose `needs` add up to more than the `supply`."""
 
-    def __init__(self, literals: list[int], supply: int) -> None:
-        self.literals = literals
+    def __init__(self, supply: Supply) -> None:
         self.supply = supply
         self.needs: list[tuple[list[int], int]] = []
         # Whether each job by itself could be done with what it needs.
@@ -157,73 +155,46 @@ class ShortageRefuter(Strategy):
 
     def _count_all(self) -> Iterator[None]:
         jobs = Jobs(self.dynamics, self.dead_ends.setters)
-        groups = possible_resources(self.dynamics) if jobs.goals else []
-        for literals in groups:
-            pool = Resource(self.dynamics, self.dead_ends.setters, literals)
-            if _is_contested(pool, jobs):
-                for lent in _loans(pool, groups):
-                    setters = self.dead_ends.setters
-                    resource = Resource(self.dynamics, setters, literals + lent) if lent else pool
-                    if not resource.givers:
-                        yield from self._count(resource, literals, jobs)
+        if jobs.goals:
+            for supply in Supplies(self.dynamics, self.dead_ends.setters, jobs).all():
+                if supply is not None:
+                    yield from self._count(supply, jobs)
                     self._looks_short = False
-            yield None
+                yield None
 
-    def _count(self, resource: Resource, pool: list[int], jobs: Jobs) -> Iterator[None]:
-        supply = resource.amount(self.dynamics.state(self.dynamics.start))
-        shortage, claimed = Shortage(pool, supply), set[int]()
-        total = 0
+    def _count(self, supply: Supply, jobs: Jobs) -> Iterator[None]:
+        shortage, claimed = Shortage(supply), set[int]()
+        resource, total = supply.resource, 0
         for thing, goal in jobs.goals.items():
-            need = sum([resource.held_by(literal, claimed) for literal in goal])
-            job = self._job(thing, resource, pool, jobs) if resource.takers else None
+            need = 0 if resource.givers else sum([resource.held_by(x, claimed) for x in goal])
+            job = self._job(thing, supply, jobs) if resource.takers else None
             if job is not None:
-                yield from job.bound(supply)
+                yield from job.bound(supply.amount)
                 need += job.need
                 shortage.is_exact = shortage.is_exact and job.is_exact
-                if job.need <= supply and not job.is_exact:
+                if job.need <= supply.amount and not job.is_exact:
                     return  # It ran out of work, and the other jobs are likely to be as large.
             shortage.needs.append((goal, need))
             total += need
-            self._looks_short = total * len(jobs.goals) > supply * len(shortage.needs)
-            if total > supply:
+            self._looks_short = total * len(jobs.goals) > supply.amount * len(shortage.needs)
+            if total > supply.amount:
                 self.shortage = shortage
             yield None
 
-    def _job(self, thing: int, resource: Resource, pool: list[int], jobs: Jobs) -> Job | None:
-        dynamics, goal = self.dynamics, jobs.goals[thing]
-        counted = {literal >> 1 for literal in pool}
+    def _job(self, thing: int, supply: Supply, jobs: Jobs) -> Job | None:
+        dynamics, goal, resource = self.dynamics, jobs.goals[thing], supply.resource
+        counted = {literal >> 1 for literal in supply.pool}
         own = [x for x in jobs.own_literals(thing) if x >> 1 not in counted]
         projection = Projection(dynamics, self.dead_ends.setters, resource.costs)
-        is_involved = projection.keep_only(vec[i64](goal + own)).is_involved
-        dynamics.budget.spend(4 * len(is_involved) + 30 * len(counted))
+        projection.keep_only(vec[i64](goal + own))
+        dynamics.budget.spend(4 * len(dynamics.task.actions) + 30 * len(counted))
         if projection.is_too_large():
             return None
-        actions = dynamics.task.actions
         unfair = [
-            self.dead_ends.unfair[actions[number].schema] if jobs.owner(number) == thing else None
-            for number in range(len(actions))
-            if is_involved[number]
+            self.dead_ends.unfair[dynamics.task.actions[number].schema]
+            if jobs.owner(number) == thing and number not in resource.givers
+            else None
+            for number in projection.origins()
         ]
         task = projection.task(dynamics.state(dynamics.start), vec[i64](goal))
         return Job(Dynamics(task, dynamics.budget), unfair)
-
-
-def _loans(pool: Resource, groups: list[list[int]]) -> list[list[int]]:
-    """If actions give some back: the literals that may stand for what is out on loan."""
-    if not pool.givers:
-        return [[]]
-    if pool.is_ladder:
-        return []
-    action = pool.dynamics.task.actions[pool.givers[0]]
-    returned = {int(x) for x in action.precondition if action.effect.sets(negated(x))}
-    return [each for each in groups if each is not pool.literals and not returned.isdisjoint(each)]
-
-
-def _is_contested(resource: Resource, jobs: Jobs) -> bool:
-    """Whether two jobs may take the same thing."""
-    first_takers: dict[int, int] = {}
-    for number, places in resource.takers.items():
-        owner = jobs.owner(number)
-        if owner >= 0 and any(first_takers.setdefault(x, owner) != owner for x in sorted(places)):
-            return True
-    return False

@@ -1,0 +1,1 @@
+"""Proofs that the goal needs more of something than there is."""

@@ -2,42 +2,50 @@
 
 from regardless.core.budget import Allowance
 from regardless.core.strategy import ENDLESS
+from regardless.engines.drivers.windows import favourable
+from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.model import Explanation, listing
-from regardless.fond.dead_ends.counting.shortage import ShortageRefuter
-from regardless.fond.dead_ends.store import DeadEnds
+from regardless.fond.dead_ends.counting.shortage import Shortage, ShortageRefuter
 from regardless.task.ground_task import Task
 from regardless.task.successors import Dynamics
 
 
-def short_supply(dead_ends: DeadEnds, work: int) -> Explanation | None:
+def short_supply(request: PddlRequest, work: int) -> Explanation | None:
     """None if counting shows no shortage, or a job for which no amount may be enough."""
-    refuter, task = ShortageRefuter(dead_ends), dead_ends.dynamics.task
-    with Allowance(dead_ends.dynamics.budget, work):
-        refuter.advance(ENDLESS)
-    shortage = refuter.shortage
-    if shortage is None or not shortage.is_exact:
-        return None
-    supply, unit = shortage.supply, shortage.supply.resource.unit
-    name = _pattern(task, supply.pool[0])
-    total = sum(need for _, need in shortage.needs)
-    needed, had = _figure(total, unit), _figure(supply.amount, unit)
-    limit = f"the start has only {had}"
+    with Allowance(request.budget, work):
+        for version in favourable(request):
+            refuter = ShortageRefuter(version.dead_ends())
+            refuter.advance(ENDLESS)
+            if (shortage := refuter.shortage) is not None:
+                return _told(version.dynamics, shortage) if shortage.is_exact else None
+    return None
+
+
+def _told(dynamics: Dynamics, shortage: Shortage) -> Explanation:
+    task, supply, unit = dynamics.task, shortage.supply, shortage.supply.resource.unit
+    name, had = _pattern(task, supply.pool), _figure(supply.amount, unit)
+    is_rising = task.atoms[supply.pool[0] >> 1][0] in task.thresholds and supply.pool[0] & 1
+    limit = f"there is room for only {had}" if is_rising else f"the start has only {had}"
     if supply.resource.givers:
         giver = task.schemas[task.actions[min(supply.resource.givers)].schema]
-        limit = f"there are at most {had} before it is too late for {giver}"
-    elif sources := [
-        x for x in dict.fromkeys(_pattern(task, x) for x in supply.sources) if x != name
-    ]:
-        limit += f", counting {listing(sources)}"
-    summary = f"{name} runs out: the goal may need {needed}, and {limit}."
+        limit = f"there are at most {had} once it is too late to {giver}"
+    elif sources := [x for each in supply.sources if (x := _pattern(task, each)) != name]:
+        limit += f", counting what comes of {listing(list(dict.fromkeys(sources)))}"
+    total = _figure(sum(need for _, need in shortage.needs), unit)
+    fate = "reaches its limit" if is_rising else "runs out"
+    summary = f"{name} {fate}: the goal may need {total}, and {limit}."
     goals: dict[int, list[str]] = {}
     for literals, need in shortage.needs:
-        goals.setdefault(need, []).append(_job_name(dead_ends.dynamics, literals))
+        goals.setdefault(need, []).append(_job_name(dynamics, literals))
     details = [
         f"  {'Each of ' * (len(names) > 1)}{listing(names, most=4)} may take {_figure(need, unit)}."
         for need, names in sorted(goals.items(), reverse=True)
         if need
     ]
+    if supply.is_part and name.count("..."):
+        members = list(dict.fromkeys(_pattern(task, [literal]) for literal in supply.pool))
+        summary = f"{summary[:-1]} that will do."
+        details.append(f"  Those that will do are {listing(members, most=4)}.")
     return Explanation("shortage", summary, tuple(details), facts=(name,))
 
 
@@ -45,10 +53,13 @@ def _figure(weight: int, unit: int) -> str:
     return f"{weight / unit:,.12g}"
 
 
-def _pattern(task: Task, literal: int) -> str:
-    predicate, *things = task.atoms[literal >> 1]
-    name = f"({task.predicates[predicate]}{' ...' * bool(things)})"
-    return f"(not {name})" if literal & 1 else name
+def _pattern(task: Task, literals: list[int]) -> str:
+    """With the arguments that they all have."""
+    predicate = task.atoms[literals[0] >> 1][0]
+    columns = [set(each) for each in zip(*[task.atoms[x >> 1][1:] for x in literals], strict=False)]
+    words = [task.objects[min(each)] if len(each) == 1 else "..." for each in columns]
+    name = f"({' '.join([task.predicates[predicate], *words])})".replace("... ...", "...")
+    return f"(not {name})" if literals[0] & 1 and predicate not in task.thresholds else name
 
 
 def _job_name(dynamics: Dynamics, literals: list[int]) -> str:

@@ -7,25 +7,68 @@ from math import inf
 from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
 from regardless.explanation.causes import causes
+from regardless.explanation.effort import best_within
 from regardless.explanation.games.task_game import TaskGame
-from regardless.explanation.model import Explanation
+from regardless.explanation.model import Explanation, listing
+from regardless.explanation.one_goal import hopeless_part
+from regardless.explanation.rules import rule_causes, with_rules
 from regardless.explanation.slips import likely_slip
 from regardless.explanation.supplies import short_supply
 
+PART_WORK = 200_000_000
+"""For the cause of one goal's failure, which mostly shows at once or not at all."""
+
 
 def task_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
-    if request.original.rules:
-        from regardless.explanation.rules import rule_causes, with_rules
-
-        unruled = with_rules(request, [])
-        if decide(unruled) is None:
-            yield from task_causes(unruled, is_brief)
-        else:
-            yield from rule_causes(request, is_brief, task_causes)
-    elif request.original.has_numbers:
-        yield from _numeric_causes(request, is_brief)
+    """Straight after the proof, whose kind says where to look."""
+    model, budget = request.original, request.budget
+    proof = "" if model.partial or model.uncertain else budget.strategy
+    work = (budget.allowed_work - budget.work) // 2
+    shortage = short_supply(request, work) if proof == "shortage" else None
+    if model.rules:
+        yield from _ruled_causes(request, shortage, is_brief)
+    elif shortage is not None:
+        yield shortage
+    elif proof == "one goal" and (part := hopeless_part(request, work)) is not None:
+        yield from _part_causes(request, *part, is_brief)
     else:
-        yield from _causes(request, is_brief)
+        yield from _unruled_causes(request, is_brief)
+
+
+def _part_causes(
+    request: PddlRequest, goals: list[str], part: PddlRequest, is_brief: bool
+) -> Iterator[Explanation]:
+    """The part has the shorter story. But with more goals, a dead end may be plainer to see."""
+    budget, opening = request.budget, f"There is none even for {listing(goals)} alone."
+    yield Explanation("unknown", opening, facts=tuple(goals))
+    work = min(PART_WORK, (budget.allowed_work - budget.work) // 4)
+    cause = best_within(_unruled_causes(part, is_brief), budget, work)
+    if cause is not None:
+        yield cause._replace(summary=f"{opening} For that goal: {cause.summary}")
+    if cause is None or not (cause.actions or cause.facts):
+        for cause in _unruled_causes(request, is_brief):
+            yield cause._replace(summary=f"{opening} For the whole goal: {cause.summary}")
+
+
+def _ruled_causes(
+    request: PddlRequest, shortage: Explanation | None, is_brief: bool
+) -> Iterator[Explanation]:
+    if shortage is not None:
+        yield shortage
+    unruled = with_rules(request, [])
+    if decide(unruled) is None:
+        yield from task_causes(unruled, is_brief)
+        return
+    for cause in rule_causes(request, is_brief, task_causes):
+        if shortage is None:
+            yield cause
+        else:
+            summary = f"{cause.summary} {shortage.summary}"
+            yield cause._replace(summary=summary, details=shortage.details + cause.details)
+
+
+def _unruled_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
+    return (_numeric_causes if request.original.has_numbers else _causes)(request, is_brief)
 
 
 def _numeric_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
@@ -65,8 +108,7 @@ def _causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
 def _observed_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
     objective, budget = request.objective, request.budget
     work = (budget.allowed_work - budget.work) // 2
-    is_counted = budget.strategy == "shortage"
-    shortage = short_supply(request.dead_ends(), work if is_counted or not is_brief else work // 8)
+    shortage = short_supply(request, work // 8 if is_brief else work)
     if shortage is not None:
         yield shortage
         return

@@ -99,30 +99,32 @@ def _explicit(portfolio: Portfolio) -> Strategy:
     return ExplicitSearch(portfolio.dead_ends)
 
 
-def _projections(portfolio: Portfolio) -> Strategy:
+def _projections(portfolio: Portfolio) -> Strategy | None:
+    stuck = portfolio.leader.finder.stuck
+    if not stuck:
+        return None
     from regardless.fond.strategies.projection_refuter import ProjectionRefuter
 
-    stuck = portfolio.leader.finder.stuck
     return ProjectionRefuter(portfolio.dead_ends, stuck, _decide_part, portfolio.scheduler.turn)
 
 
 def _decide_part(dead_ends: DeadEnds, work: int) -> Status:
-    return _part_search(dead_ends).advance(work)
+    return part_search(dead_ends).advance(work)
 
 
 def _one_goal(portfolio: Portfolio) -> Strategy:
     from regardless.fond.strategies.one_goal import OneGoalRefuter
 
-    return OneGoalRefuter(portfolio.dead_ends, _part_search, portfolio.scheduler.turn)
+    return OneGoalRefuter(portfolio.dead_ends, part_search, portfolio.scheduler.turn)
 
 
 def _each_alone(portfolio: Portfolio) -> Strategy:
     from regardless.fond.strategies.one_goal import EachAloneRefuter
 
-    return EachAloneRefuter(portfolio.dead_ends, _part_search)
+    return EachAloneRefuter(portfolio.dead_ends, part_search)
 
 
-def _part_search(dead_ends: DeadEnds) -> Scheduler:
+def part_search(dead_ends: DeadEnds) -> Scheduler:
     return Portfolio(dead_ends, PROJECTION_SHARES).scheduler
 
 
@@ -181,7 +183,7 @@ SHARES: Final = [
     Share("last step", _last_step, after=1),
     # Blind search fills memory fast: its limit is some hundreds of megabytes.
     Share("explicit search", _explicit, MINOR, after=1, most=100),
-    Share("projections", _projections, MINOR, after=1),
+    Share("projections", _projections, MINOR * 2 / 3, after=1),
     Share("one goal", _one_goal, after=10),
     Share("shortage", _shortage, after=15),
     Share("bad luck", _bad_luck, MINOR, after=40),

@@ -5,6 +5,7 @@ only if they also hold where leaving the window counts in the agent's favour. In
 question is undecidable (Helmert 2002), so past the widest window the answer is "gave up".
 """
 
+from collections.abc import Iterator
 from copy import copy
 from typing import Final
 
@@ -60,6 +61,17 @@ def _is_final(request: PddlRequest, plan: Plan | None, stages: Stages) -> bool:
     with Allowance(budget, 2 * budget.work if is_hurried else ENDLESS):
         return stages.is_unbeaten(_within(request, window, objective), plan)
     return False
+
+
+def favourable(request: PddlRequest) -> Iterator[PddlRequest]:
+    """Versions of the request, ever closer to it. If one has no plan, neither has the request."""
+    if not request.task.narrowed:
+        yield request
+        return
+    margin = request.model.window.margin
+    while margin <= WIDEST_MARGIN:
+        yield _within(request, Window(margin, is_hopeful=True), request.objective)
+        margin *= GROWTH
 
 
 def _widened(request: PddlRequest) -> PddlRequest:

@@ -32,9 +32,13 @@ def alternatives(dynamics: Dynamics, setters: Setters) -> Iterator[list[Task]]:
         lists = [task.actions[number].arguments for number in achievers]
         for place in range(min([len(each) for each in lists])):
             agents: list[int] = sorted({int(each[place]) for each in lists})
-            tasks = [_alone(dynamics, setters, goal, agent, agents) for agent in agents]
-            if len(agents) > 1 and None not in tasks:
-                yield [each for each in tasks if each is not None]
+            tasks: list[Task] = []
+            for agent in agents if len(agents) > 1 else []:
+                if (alone := _alone(dynamics, setters, goal, agent, agents)) is None:
+                    break
+                tasks.append(alone)
+            if len(tasks) == len(agents):
+                yield tasks
 
 
 def _alone(

@@ -21,16 +21,20 @@ Form = tuple[object, ...]
 
 @final
 class Refinement:
-    def __init__(self, dead_ends: DeadEnds, goal: i64) -> None:
+    """`met` has the goals that hold at the start. To be home again may be the hard part."""
+
+    def __init__(self, dead_ends: DeadEnds, goal: int, met: list[int]) -> None:
         self.dead_ends = dead_ends
         self.dynamics = dynamics = dead_ends.dynamics
         self.projection = Projection(dynamics, dead_ends.setters)
         self._start = dynamics.state(dynamics.start)
-        # What holds at the start, such as being at home, may be what makes it hard.
-        self._goal = vec[i64]([x for x in dynamics.task.goal if x == goal or holds(self._start, x)])
+        self._goal = vec[i64](sorted([goal, *met]))
         # For each action of the last small task, all the real ones that it stands for.
         self._copies: list[list[int]] = []
-        self._keep([int(goal)])
+        self._keep([goal])
+
+    def kept_goals(self) -> list[int]:
+        return [x for x in self._goal if self.projection.is_kept[atom_of(x)]]
 
     def task(self) -> Task:
         """Actions that the projection cannot tell apart become one."""

@@ -165,9 +165,10 @@ class ShortageRefuter(Strategy):
     def _count(self, supply: Supply, jobs: Jobs) -> Iterator[None]:
         shortage, claimed = Shortage(supply), set[int]()
         resource, total = supply.resource, 0
+        drawing = {jobs.owner(number) for number in resource.takers}
         for thing, goal in jobs.goals.items():
             need = 0 if resource.givers else sum([resource.held_by(x, claimed) for x in goal])
-            job = self._job(thing, supply, jobs) if resource.takers else None
+            job = self._job(thing, supply, jobs) if thing in drawing else None
             if job is not None:
                 yield from job.bound(supply.amount)
                 need += job.need

@@ -39,16 +39,18 @@ FILLING_WORK: Final = 5_000_000
 class Supply:
     """No run that reaches the goal takes more than `amount` of the resource, outside its givers.
 
-    `pool` has the literals that the jobs draw on, and `sources` one for each thing that feeds it.
+    `pool` has the literals that the jobs draw on, and `sources` those of each thing that feeds it.
     """
 
     def __init__(
-        self, pool: list[int], sources: list[int], resource: Resource, amount: int
+        self, pool: list[int], sources: list[list[int]], resource: Resource, amount: int
     ) -> None:
         self.pool = pool
         self.sources = sources
         self.resource = resource
         self.amount = amount
+        # Whether there is more of its kind, which is left out.
+        self.is_part = False
 
 
 @final
@@ -68,7 +70,10 @@ class Supplies:
             whole = self._resource(number)
             yield None
             for pool in self._pools(whole):
-                yield from self._supplies(pool)
+                for supply in self._supplies(pool):
+                    if supply is not None:
+                        supply.is_part = pool is not whole
+                    yield supply
 
     def _literal_groups(self) -> list[list[int]]:
         """The literals of each function, and then of each predicate, for either sign."""
@@ -116,7 +121,7 @@ class Supplies:
 
     def _supplies(self, pool: Resource) -> Iterator[Supply | None]:
         """Breadth first over the chains of sources."""
-        chains: list[tuple[Resource, list[int]]] = [(pool, [])]
+        chains: list[tuple[Resource, list[list[int]]]] = [(pool, [])]
         for resource, sources in chains:
             if not resource.givers:
                 yield Supply(pool.literals, sources, resource, resource.supply)
@@ -129,7 +134,7 @@ class Supplies:
                 if group >= 0 and len(chains) <= MOST_SOURCES:
                     fed = self._fed(resource, self._resource(group))
                     if fed is not None:
-                        chains.append((fed, [*sources, self._groups[group][0]]))
+                        chains.append((fed, [*sources, self._groups[group]]))
                     yield None
         if pool.givers:
             literals, weights = pool.literals, pool.weights

@@ -99,12 +99,10 @@ def _explicit(portfolio: Portfolio) -> Strategy:
     return ExplicitSearch(portfolio.dead_ends)
 
 
-def _projections(portfolio: Portfolio) -> Strategy | None:
-    stuck = portfolio.leader.finder.stuck
-    if not stuck:
-        return None
+def _projections(portfolio: Portfolio) -> Strategy:
     from regardless.fond.strategies.projection_refuter import ProjectionRefuter
 
+    stuck = portfolio.leader.finder.stuck
     return ProjectionRefuter(portfolio.dead_ends, stuck, _decide_part, portfolio.scheduler.turn)
 
 
@@ -183,9 +181,9 @@ SHARES: Final = [
     Share("last step", _last_step, after=1),
     # Blind search fills memory fast: its limit is some hundreds of megabytes.
     Share("explicit search", _explicit, MINOR, after=1, most=100),
-    Share("projections", _projections, MINOR * 2 / 3, after=1),
-    Share("one goal", _one_goal, after=10),
-    Share("shortage", _shortage, after=15),
+    Share("projections", _projections, MINOR, after=1),
+    Share("one goal", _one_goal, after=20),
+    Share("shortage", _shortage, after=30),
     Share("bad luck", _bad_luck, MINOR, after=40),
     Share("attrition", _attrition, MINOR, after=40),
     Share("few objects", _few_objects, after=60),

@@ -44,13 +44,23 @@ class ProjectionRefuter(Strategy):
         self._status = Status.UNDECIDED
 
     def advance(self, work: i64) -> Status:
-        """Try around what some search is stuck on."""
+        """Try around what some search is stuck on. Failing that, go through the goals."""
         dynamics, stuck = self.dead_ends.dynamics, list(self.stuck.values())
-        visit = stuck[self._turns % len(stuck)]
+        if len(dynamics.task.goal) == 0:
+            return Status.FAILED
+        goal = dynamics.task.goal
+        turn, position = divmod(self._turns, len(stuck) + 1)
         self._turns += 1
         self._tried = set()
-        seeds, granted = visit.subgoals, dynamics.state(visit.node.state)
-        roots = [dynamics.start, visit.node.path()[0].state]
+        if position < len(stuck):
+            node, seeds = stuck[position].node, stuck[position].subgoals
+            granted = dynamics.state(node.state)
+            roots = [dynamics.start, node.path()[0].state]
+        else:
+            # From both ends, since goals of one kind tend to be listed together.
+            seeds = vec[i64]([goal[(turn // 2 if turn & 1 else -1 - turn // 2) % len(goal)]])
+            granted = dynamics.state(dynamics.start)
+            roots = [dynamics.start]
         small = [x for x in projections(self.dead_ends, seeds, granted) if not x.is_too_large()]
         self._vain_turns = 0 if small else self._vain_turns + 1
         for projection in sorted(small, key=_size):

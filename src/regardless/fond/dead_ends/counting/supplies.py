@@ -103,16 +103,16 @@ class Supplies:
             for place in places if owner >= 0 else set[int]():
                 schema = int(self.dynamics.task.actions[number].schema)
                 wants.setdefault((owner, schema), set()).add(strands[place])
-                wanted_by.setdefault(strands[place], set()).add(owner)
+                wanted_by.setdefault(place, set()).add(owner)
         if all(len(owners) < 2 for owners in wanted_by.values()):
             return
         yield whole
         parts: dict[frozenset[int], set[int]] = {}
         for (owner, _), wanted in wants.items():
             parts.setdefault(frozenset(wanted), set()).add(owner)
-        for strand, owners in wanted_by.items():
-            if atom_of(whole.literals[strand]) in self.ladders.of_atom:
-                parts[frozenset([strand])] = owners
+        for place, owners in wanted_by.items():
+            if atom_of(whole.literals[place]) in self.ladders.of_atom:
+                parts[frozenset([strands[place]])] = owners
         count = len(set(strands))
         shared = [part for part in parts if len(parts[part]) > 1 and len(part) < count]
         for part in sorted(shared, key=lambda part: len(part) / len(parts[part]))[:MOST_SUBSETS]:

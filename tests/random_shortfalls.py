@@ -11,17 +11,21 @@ NOTHING = ("and",)
 
 
 class Stock:
-    """Some kind of supply, of which the start has `amount`."""
+    """A supply, of which the start has `amount`.
 
-    def __init__(self, rng, amount):
+    A clock counts up to a limit: one that each step checks, the goal does, or a job's last step.
+    """
+
+    def __init__(self, rng, kind, amount):
         self.rng = rng
-        self.kind = rng.choice(["pool", "pool", "tank", "tanks", "clock"])
+        self.kind = kind.split()[0]
         self.step = rng.choice([1, 1, 2, Fraction(1, 2)])
         self.units = [f"u{n}" for n in range(4 if self.kind == "pool" else 2)]
         self.fluent = ("z", "?u") if self.kind == "tanks" else ("x",)
-        self.is_guarded = self.kind != "clock" or rng.random() < 0.5
-        self.goal = [] if self.is_guarded else [("<=", ("x",), self.figure(amount))]
         self.limit = self.figure(amount)
+        self.style = kind.partition(" ")[2] or "guard"
+        in_time = [("<=", ("x",), self.limit)]
+        self.goal, self.due = in_time * (self.style == "goal"), in_time * (self.style == "due")
         self.initial = {("left", each) for each in self.units[:amount] if self.kind == "pool"}
         start = 0 if self.kind == "clock" else amount
         values = {("x",): start, ("z", "u0"): rng.choice([1, 4]), ("z", "u1"): amount, ("y",): 2}
@@ -38,7 +42,7 @@ class Stock:
         if self.kind != "clock":
             return (">=", self.fluent, dose), ("decrease", self.fluent, dose)
         fits = self.rng.choice([("<=", ("+", ("x",), dose), self.limit), ("<", ("x",), self.limit)])
-        return fits if self.is_guarded else NOTHING, ("increase", ("x",), dose)
+        return fits if self.style == "guard" else NOTHING, ("increase", ("x",), dose)
 
     def refill(self):
         dose = self.figure(self.rng.choice([1, 1, 2]))
@@ -50,24 +54,30 @@ class Stock:
         return room, (self.rng.choice(["increase", "increase", "assign"]), self.fluent, dose)
 
 
-def random_stock_task(seed, amount):
+def random_stock_task(seed, kinds, feeds, amount):
     """For one seed, the tasks differ only in the amount at the start."""
     rng = Random(seed)
-    stock, jobs = Stock(rng, amount), ["j0", "j1"]
-    feeds = rng.sample(["box", "store", "loan", "gate"], rng.choice([0, 0, 1, 1, 1, 2]))
+    stock, jobs = Stock(rng, rng.choice(kinds), amount), ["j0", "j1"]
+    feeds = rng.sample(feeds, min(len(feeds), rng.choice([1, 1, 2])))
     at_work = [("out",)] * ("gate" in feeds and rng.random() < 0.9)
-    actions = _jobs(rng, stock, at_work) + [x for feed in feeds for x in _feed(rng, stock, feed)]
+    goals = [("done", each) for each in jobs]
+    is_lent = "loan" in feeds and rng.random() < 0.6
+    if is_lent:
+        goals += [("imply", ("hurt", each), ("begun", each)) for each in jobs]
+    actions = _jobs(rng, stock, at_work, is_lent) + [
+        x for feed in feeds for x in _feed(rng, stock, feed)
+    ]
     types = {"object": jobs + stock.units, "job": jobs, "unit": stock.units}
     predicates = dict.fromkeys(["begun", "hurt", "done", "left", "sealed", "fits"], 1)
     predicates |= {"out": 0, "been-out": 0}
     initial = stock.initial | {("sealed", x) for x in stock.units[: rng.randint(1, 2)]}
     initial |= {("fits", x) for x in stock.units[1:]}
-    goal = ("and", *(("done", each) for each in jobs), *stock.goal)
+    goal = ("and", *goals, *stock.goal)
     functions = {"x": 0, "y": 0, "z": 1}
     return NumericTask(types, predicates, actions, frozenset(initial), goal, functions=functions)
 
 
-def _jobs(rng, stock, at_work):
+def _jobs(rng, stock, at_work, is_lent):
     begun, hurt, done = ((name, "?j") for name in ("begun", "hurt", "done"))
     mishap = ("and", hurt, *[("not", begun)] * rng.randint(0, 1))
     stages = [
@@ -81,11 +91,14 @@ def _jobs(rng, stock, at_work):
     ]
     actions = []
     for name, before, effect in stages:
-        need, use = stock.draw() if rng.random() < 0.7 else (NOTHING, NOTHING)
+        draws = name == "begin" if is_lent else rng.random() < 0.7
+        need, use = stock.draw() if draws else (NOTHING, NOTHING)
         if rng.random() < 0.1:
             use = rng.choice([("oneof", use, NOTHING), ("when", ("not", hurt), use)])
         picky = [("fits", "?u")] * (rng.random() < 0.5)
         needs = ("and", before, ("not", done), need, *picky, *at_work)
+        if name != "begin" and rng.random() < 0.9:
+            needs += tuple(stock.due)
         actions.append(Action(name, (JOB, UNIT), needs, ("and", effect, use)))
     return actions
 

@@ -37,25 +37,30 @@ def requests(seed, task):
     return [("strong-cyclic", ()), ("strong", ()), ("strong-cyclic", random_unfair(seed, task))]
 
 
-def arguments(supply, task):
-    """The parts of the counting that a proof rests on."""
-    found = {
-        "source": supply.sources,
-        "fillings": supply.resource.givers,
-        "part": supply.is_part,
-        "fractions": supply.resource.unit > 1,
-        "limit in the goal": task.goal[-1][0] == "<=",
-    }
-    return [name for name, is_used in found.items() if is_used]
+ANY_KIND = ["pool", "tank", "tanks", "clock"]
 
 
-def test_a_supply_that_is_just_enough_is_never_called_short():
-    one_short = Counter()
-    for seed in seeds(200):
+@pytest.mark.parametrize(
+    ("kinds", "feeds", "rests_on"),
+    [
+        (ANY_KIND, ["box", "store", "loan"], lambda supply: supply.sources),
+        (ANY_KIND, ["loan"], lambda supply: supply.sources and not supply.resource.takers),
+        (["pool", "tank"], ["gate"], lambda supply: supply.resource.givers),
+        (["pool", "tanks"], [], lambda supply: supply.is_part),
+        (["tank", "tanks"], ["box", "store"], lambda supply: supply.resource.unit > 1),
+        (["clock goal"], [], lambda supply: supply.resource.takers),
+        (["clock due"], [], lambda supply: supply.due),
+        ([*ANY_KIND, "clock goal", "clock due"], ["box", "store", "loan", "gate"], bool),
+    ],
+    ids=["sources", "loans", "fillings", "parts", "fractions", "limits", "deadlines", "mixed"],
+)
+def test_one_short_is_refuted_and_just_enough_never_is(kinds, feeds, rests_on):
+    tight = 0
+    for seed in seeds(30):
         proof = None
         with suppress(TooLarge):
             for amount in range(7):
-                task = random_stock_task(seed, amount)
+                task = random_stock_task(seed, kinds, feeds, amount)
                 guarantee, unfair = requests(seed, task)[seed % 3]
                 oracle, last = NumericOracle(task), proof
                 oracle.most = 300
@@ -64,9 +69,9 @@ def test_a_supply_that_is_just_enough_is_never_called_short():
                 proof = refuter("shortage", request_for(problem, guarantee, unfair))
                 if is_solvable:
                     assert proof is None, (seed, amount)
-                    one_short.update(arguments(last.shortage.supply, task) if last else [])
+                    tight += bool(last and rests_on(last.shortage.supply))
                     break
-    assert len(one_short) == 5, one_short
+    assert tight
 
 
 def test_one_goal_and_one_agent_at_a_time_agree_with_brute_force():
@@ -143,7 +148,7 @@ def test_the_mended_twin_has_a_plan_and_is_not_refuted(everyday, name, size, old
             "may need 48, and the start has only 47, counting what comes of (tips) and",
         ),
         ("hot_cell", 12, "may need 12, and there are at most 11 once it is too late to stock."),
-        ("grants", 20, "(cash) runs out: the goal may need 100, and the start has only 99"),
+        ("grants", 20, "(cash) runs out: the goal may need 100, and only 99 can be taken"),
         ("pylons", 24, "even for (filed y12) alone. For that goal: (charge ...) runs out"),
     ],
 )
@@ -163,5 +168,22 @@ def test_a_shortage_of_one_kind_is_found_among_plenty_of_another():
     problem = f"""(define (problem p) (:domain rota) (:objects {objects}) (:init {" ".join(facts)})
       (:goal (forall (?s - shift) (covered ?s))))"""
     why = rg.explain(rg.parse_pddl(rota, problem), limits=rg.Limits(states=1_000_000))
-    assert why.summary.endswith("may need 12, and the start has only 11 that will do.")
+    assert why.summary.endswith("may need 12, and the start has only 11 of those that will do.")
     assert why.details[-1] == "  Those that will do are (free n0), (free n1), (free n2) and 8 more."
+
+
+def test_a_chain_of_levels_that_is_refilled_from_cans_is_counted():
+    saw = """(define (domain saw) (:types tree can level) (:constants l0 l1 l2 - level)
+      (:predicates (fuel ?l - level) (next ?a ?b - level) (full ?c - can) (down ?t - tree))
+      (:action fill :parameters (?c - can) :precondition (and (full ?c) (fuel l0))
+        :effect (and (not (full ?c)) (not (fuel l0)) (fuel l2)))
+      (:action fell :parameters (?t - tree ?a ?b - level) :precondition (and (fuel ?b) (next ?a ?b))
+        :effect (and (not (fuel ?b)) (fuel ?a) (down ?t))))"""
+    objects = " ".join(f"s{n} t{n} - tree c{n} - can" for n in range(10))
+    for level, is_short in (("l1", True), ("l2", False)):
+        facts = f"(fuel {level}) (next l0 l1) (next l1 l2)"
+        facts += "".join(f" (full c{n})" for n in range(9))
+        problem = f"""(define (problem p) (:domain saw) (:objects {objects}) (:init {facts})
+          (:goal (forall (?t - tree) (down ?t))))"""
+        proof = refuter("shortage", request_for(rg.parse_pddl(saw, problem)))
+        assert (proof is not None) == is_short

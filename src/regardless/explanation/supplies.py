@@ -24,8 +24,10 @@ def short_supply(request: PddlRequest, work: int) -> Explanation | None:
 def _told(dynamics: Dynamics, shortage: Shortage) -> Explanation:
     task, supply, unit = dynamics.task, shortage.supply, shortage.supply.resource.unit
     name, had = _pattern(task, supply.pool), _figure(supply.amount, unit)
-    is_rising = task.atoms[supply.pool[0] >> 1][0] in task.thresholds and supply.pool[0] & 1
-    limit = f"there is room for only {had}" if is_rising else f"the start has only {had}"
+    is_number = task.atoms[supply.pool[0] >> 1][0] in task.thresholds
+    is_rising, limit = is_number and supply.pool[0] & 1, f"the start has only {had}"
+    if is_number:  # Its last few units may be of no use to any action.
+        limit = f"there is room for only {had}" if is_rising else f"only {had} can be taken"
     if supply.resource.givers:
         giver = task.schemas[task.actions[min(supply.resource.givers)].schema]
         limit = f"there are at most {had} once it is too late to {giver}"
@@ -33,7 +35,8 @@ def _told(dynamics: Dynamics, shortage: Shortage) -> Explanation:
         limit += f", counting what comes of {listing(list(dict.fromkeys(sources)))}"
     total = _figure(sum(need for _, need in shortage.needs), unit)
     fate = "reaches its limit" if is_rising else "runs out"
-    summary = f"{name} {fate}: the goal may need {total}, and {limit}."
+    subject = "the goals that are due first" if supply.due else "the goal"
+    summary = f"{name} {fate}: {subject} may need {total}, and {limit}."
     goals: dict[int, list[str]] = {}
     for literals, need in shortage.needs:
         goals.setdefault(need, []).append(_job_name(dynamics, literals))
@@ -44,7 +47,7 @@ def _told(dynamics: Dynamics, shortage: Shortage) -> Explanation:
     ]
     if supply.is_part and name.count("..."):
         members = list(dict.fromkeys(_pattern(task, [literal]) for literal in supply.pool))
-        summary = f"{summary[:-1]} that will do."
+        summary = f"{summary[:-1]} of those that will do."
         details.append(f"  Those that will do are {listing(members, most=4)}.")
     return Explanation("shortage", summary, tuple(details), facts=(name,))
 

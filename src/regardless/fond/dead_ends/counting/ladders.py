@@ -3,6 +3,7 @@
 from math import lcm
 from typing import Final, final
 
+from regardless.model.numeric import Exact
 from regardless.task.achievers import Setters
 from regardless.task.bits import all_hold, assign, holds
 from regardless.task.ground_task import Effect
@@ -22,18 +23,25 @@ class Ladder:
 
     def __init__(self, atoms: list[int]) -> None:
         self.atoms = atoms
-        self._rungs = {atom: rung for rung, atom in enumerate(atoms)}
+        self.rungs = {atom: rung for rung, atom in enumerate(atoms)}
 
     def places(self, literals: list[int]) -> tuple[int, int]:
         """The lowest and the highest at which those of the literals hold that are its own."""
         lowest, highest = 0, len(self.atoms)
         for literal in literals:
-            rung = self._rungs.get(atom_of(literal), -1)
+            rung = self.rungs.get(atom_of(literal), -1)
             if rung >= 0 and is_negative(literal):
                 highest = min(highest, rung)
             elif rung >= 0:
                 lowest = max(lowest, rung + 1)
         return lowest, highest
+
+    def implied_by(self, literal: int) -> list[int]:
+        rung = self.rungs.get(atom_of(literal), -1)
+        if rung < 0:
+            return []
+        atoms = self.atoms[rung:] if is_negative(literal) else self.atoms[: rung + 1]
+        return [2 * atom + (literal & 1) for atom in atoms]
 
 
 @final
@@ -47,12 +55,15 @@ class Update:
 
 @final
 class Ladders:
-    def __init__(self, dynamics: Dynamics, setters: Setters) -> None:
+    """A `limit` is a threshold that counts as one more goal."""
+
+    def __init__(self, dynamics: Dynamics, setters: Setters, limit: int = -1) -> None:
         self.dynamics = dynamics
         task = dynamics.task
+        dynamics.budget.spend(300 * task.basic_count if task.thresholds else 0)
         self.all = [Ladder(atoms) for atoms in task.ladders() if len(atoms) <= LONGEST_LADDER]
         self.of_atom = {atom: ladder for ladder in self.all for atom in ladder.atoms}
-        self._goal: list[int] = [x for x in task.goal if atom_of(x) in self.of_atom]
+        self._goal = [x for x in [*_implied(dynamics), limit] if atom_of(x) in self.of_atom]
         self._lasting = [literal for literal in self._goal if len(setters.of(literal)) == 0]
         self._updates: dict[int, Update | None] = {}
 
@@ -61,21 +72,24 @@ class Ladders:
 
         What the goal keeps is not there to be used, and weighs nothing.
         """
-        task = self.dynamics.task
         self.dynamics.budget.spend(300 * len(literals))
-        thresholds = [task.thresholds[task.atoms[atom_of(x)][0]] for x in literals]
-        gaps = [each.value - each.below for each in thresholds]
+        gaps = [self._gap(literal) for literal in literals]
         unit = lcm(*[gap.denominator for gap in gaps])
         heights = [int(gap * unit) for gap in gaps]
         if sum(heights) > TALLEST_LADDER:
             heights, unit = [1] * len(gaps), 1
-        kept: set[int] = set()
-        for goal in self._goal:
-            atoms = self.of_atom[atom_of(goal)].atoms
-            rung = atoms.index(atom_of(goal))
-            implied = atoms[rung:] if is_negative(goal) else atoms[: rung + 1]
-            kept.update([2 * atom + (goal & 1) for atom in implied])
+        kept = {x for goal in self._goal for x in self.of_atom[atom_of(goal)].implied_by(goal)}
         return [0 if x in kept else heights[n] for n, x in enumerate(literals)], unit
+
+    def _gap(self, literal: int) -> Exact:
+        """To the next threshold that it implies. Those that nothing reads are missing."""
+        task, ladder = self.dynamics.task, self.of_atom[atom_of(literal)]
+        own = task.thresholds[task.atoms[atom_of(literal)][0]]
+        rung = ladder.rungs[atom_of(literal)] + (1 if is_negative(literal) else -1)
+        if not 0 <= rung < len(ladder.atoms):
+            return own.value - own.below
+        other = task.thresholds[task.atoms[ladder.atoms[rung]][0]]
+        return other.below - own.below if is_negative(literal) else own.value - other.value
 
     def update(self, effect: Effect) -> Update | None:
         """None unless it reads and sets just one number. An outcome updates each at most once."""
@@ -109,3 +123,17 @@ class Ladders:
             if lowest <= after <= highest:
                 moves[place] = after
         return Update(ladder, moves)
+
+
+def _implied(dynamics: Dynamics) -> list[int]:
+    """The goal's literals, and the needs of each that has a single rule, as an invariant has."""
+    derived = dynamics.derived
+    literals: list[int] = list(dynamics.task.goal)
+    seen = set(literals)
+    for literal in literals:
+        if atom_of(literal) >= dynamics.task.basic_count and not is_negative(literal):
+            rules = derived.rules_of[atom_of(literal)]
+            needs: list[int] = list(derived.rules[rules[0]].body) if len(rules) == 1 else []
+            literals += [need for need in needs if need not in seen]
+            seen.update(needs)
+    return literals

@@ -10,6 +10,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.fond.dead_ends.counting.jobs import Jobs
 from regardless.fond.dead_ends.counting.ladders import Ladder, Ladders, Update
 from regardless.grounding.strata import components
 from regardless.task.achievers import Setters
@@ -31,7 +32,7 @@ class Resource:
     def __init__(
         self,
         ladders: Ladders,
-        setters: Setters,
+        jobs: Jobs,
         literals: list[int],
         weights: list[int] | None = None,
         unit: int = 1,
@@ -47,7 +48,8 @@ class Resource:
         self.takers: dict[int, set[int]] = {}
         self.givers: dict[int, int] = {}
         self._places = {literal: place for place, literal in enumerate(literals)}
-        self._turns_into = empty_lists(len(literals))
+        # Each action that may turn one literal into another, with their places.
+        self._turns: list[tuple[int, int, int]] = []
         self._is_taken = [False] * len(literals)
         # What each effect takes and gives, as places, and its updates with where they may start.
         self._trades: dict[Effect, tuple[list[int], list[int]]] = {}
@@ -58,13 +60,16 @@ class Resource:
         for place, literal in enumerate(literals):
             if (ladder := ladders.of_atom.get(atom_of(literal))) is not None:
                 self._numbers.setdefault(ladder, place)
-        taken = {number: self._note_action(number) for number in self._actions_on(setters)}
-        if weights is None:
-            weights, unit = ladders.heights(literals) if self._numbers else (self._heights(), 1)
-        self.weights: list[int] = weights
+        taken = {number: self._note_action(number) for number in self._actions_on(jobs.setters)}
+        self.weights: list[int] = weights or []
+        if weights is None and self._numbers:
+            self.weights, unit = ladders.heights(literals)
+            self._deepen_last_rungs()
+        elif weights is None:
+            self.weights = self._chain_weights(jobs)
         self.unit = unit
         self.supply = self.amount(dynamics.state(dynamics.start))
-        self._charge(sum(weights) if may_grow else self.supply)
+        self._charge(sum(self.weights) if may_grow else self.supply)
         for number, places in taken.items():
             least, most = self._cost_range(dynamics.task.actions[number].effect)
             if least < 0.0:
@@ -85,22 +90,21 @@ class Resource:
         if goal >> 1 >= self.dynamics.task.basic_count and not is_negative(goal):
             ways = [[int(x) for x in derived.rules[n].body] for n in derived.rules_of[goal >> 1]]
         self.dynamics.budget.spend(200 * len(ways))
-        held = [{self._places[x] for x in way if x in self._places} - claimed for way in ways]
+        held = [{literal for literal in way if literal in self._places} - claimed for way in ways]
         claimed.update(*held)
-        return min([self._weight(list(places)) for places in held], default=0)
+        return min([sum([self.weight_of(x) for x in literals]) for literals in held], default=0)
 
     def strands(self) -> list[int]:
         """A number for each place. Those of one number, or that turn into each other, share it."""
         links = empty_lists(len(self.literals))
-        for place, literal in enumerate(self.literals):
-            ladder = self.ladders.of_atom.get(atom_of(literal))
-            others = (
-                self._turns_into[place] if ladder is None else vec[i64]([self._numbers[ladder]])
-            )
-            self.dynamics.budget.spend(60 + 20 * len(others))
-            for other in others:
-                file_under(links, place, other)
-                file_under(links, other, place)
+        pairs = [(before, after) for _, before, after in self._turns]
+        for ladder, first in self._numbers.items():
+            own = [x for atom in ladder.atoms for x in (true_literal(atom), false_literal(atom))]
+            pairs += [(first, self._places[x]) for x in own if x in self._places]
+        self.dynamics.budget.spend(60 * (len(self.literals) + len(pairs)))
+        for one, other in pairs:
+            file_under(links, one, other)
+            file_under(links, other, one)
         strands = [0] * len(self.literals)
         for members in components(links):
             for member in members:
@@ -122,10 +126,12 @@ class Resource:
     def _note_action(self, number: int) -> set[int]:
         action = self.dynamics.task.actions[number]
         taken: set[int] = set()
-        self._note(action.effect, [action.precondition], taken, -1)
+        self._note(number, action.effect, [action.precondition], taken, -1)
         return taken
 
-    def _note(self, effect: Effect, given: list[vec[i64]], taken: set[int], last: int) -> None:
+    def _note(
+        self, number: int, effect: Effect, given: list[vec[i64]], taken: set[int], last: int
+    ) -> None:
         """A literal counts as taken if it surely held, and once for each outcome.
 
         A shared effect is noted once for all its actions, so it only gives.
@@ -147,9 +153,7 @@ class Resource:
                 self._is_taken[place] = True
                 last = place
         gives = [self._places[x] for x in effect.literals if x in self._places]
-        for place in gives if last >= 0 else []:
-            if place != last:
-                file_under(self._turns_into, last, place)
+        self._turns += [(number, last, place) for place in gives if 0 <= last != place]
         if takes or gives:
             self._trades[effect] = takes, gives
         before = taken.copy() if effect.is_choice else taken
@@ -157,7 +161,7 @@ class Resource:
             update = self.ladders.update(part) if self._numbers and not effect.is_choice else None
             if update is None:
                 own = before.copy() if effect.is_choice else taken
-                self._note(part, given, own, last)
+                self._note(number, part, given, own, last)
                 if effect.is_choice:
                     taken.update(own)
             elif update.ladder in self._numbers:
@@ -186,25 +190,37 @@ class Resource:
     def _levels(self, ladder: Ladder) -> list[int]:
         """The amount that a number makes up, at each of its places."""
         self.dynamics.budget.spend(100 * len(ladder.atoms))
-        levels = [sum([self._weight_of(false_literal(atom)) for atom in ladder.atoms])]
+        levels = [sum([self.weight_of(false_literal(atom)) for atom in ladder.atoms])]
         for atom in ladder.atoms:
-            rise = self._weight_of(true_literal(atom)) - self._weight_of(false_literal(atom))
+            rise = self.weight_of(true_literal(atom)) - self.weight_of(false_literal(atom))
             levels.append(levels[-1] + rise)
         return levels
 
-    def _weight_of(self, literal: int) -> int:
+    def weight_of(self, literal: int) -> int:
         return self.weights[self._places[literal]] if literal in self._places else 0
 
-    def _heights(self) -> list[int]:
-        """How many times over each literal can be taken or turned into another. 1 on a circle."""
-        heights = [0] * len(self.literals)
-        for members in components(self._turns_into):
-            if len(members) > 1:
-                return [1] * len(heights)
-            if self._is_taken[members[0]]:
-                below = [heights[place] for place in self._turns_into[members[0]]]
-                heights[members[0]] = 1 + max([0, *below])
-        return heights
+    def _deepen_last_rungs(self) -> None:
+        """Values that nothing tells apart share the last place. A step there counts in full."""
+        for ladder, first in self._numbers.items():
+            sign, level = self.literals[first] & 1, self._levels(ladder)
+            end, lacking = len(ladder.atoms) * sign, 0
+            for update, lowest, highest in {(x, *span) for _, x, span in self._updates}:
+                if update.ladder is ladder:
+                    self.dynamics.budget.spend(60 * len(level))
+                    moves = [x for x in update.moves.items() if lowest <= x[0] <= highest]
+                    full = min([level[x] - level[y] for x, y in moves if y != end], default=0)
+                    cut = [full - level[x] for x, y in moves if y == end != x]
+                    lacking = max([lacking, *cut])
+            self.weights[self._places[2 * ladder.atoms[-sign] + sign]] += lacking
+
+    def _chain_weights(self, jobs: Jobs) -> list[int]:
+        """A circle of levels is broken where no job makes the turn, as at a refill."""
+        weights = _heights(self._turns, self._is_taken)
+        if not weights:
+            turns = [turn for turn in self._turns if jobs.owner(turn[0]) >= 0]
+            left = {before for _, before, _ in turns}
+            weights = _heights(turns, [place in left for place in range(len(self.literals))])
+        return weights if any(weights) or not self._turns else [1] * len(self.literals)
 
     def _cost_range(self, effect: Effect) -> tuple[float, float]:
         if effect.shared in self._ranges:
@@ -224,3 +240,16 @@ class Resource:
 
 def _is_given(literal: i64, given: list[vec[i64]]) -> bool:
     return any(contains(literals, literal) for literals in given)
+
+
+def _heights(turns: list[tuple[int, int, int]], is_taken: list[bool]) -> list[int]:
+    """How many times over each literal can be taken or turned into another. Empty on a circle."""
+    heights, turns_into = [0] * len(is_taken), empty_lists(len(is_taken))
+    for _, before, after in turns:
+        file_under(turns_into, before, after)
+    for members in components(turns_into):
+        if len(members) > 1:
+            return []
+        if is_taken[members[0]]:
+            heights[members[0]] = 1 + max([0, *[heights[x] for x in turns_into[members[0]]]])
+    return heights

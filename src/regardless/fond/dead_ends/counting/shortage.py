@@ -22,6 +22,7 @@ from regardless.fond.dead_ends.suspicion import may_have_no_plan
 from regardless.fond.tuning import MINOR, TURN
 from regardless.search.andor.ao_star import Search
 from regardless.search.space import Space
+from regardless.task.bits import holds
 from regardless.task.outcomes import Outcome, TooManyOutcomes
 from regardless.task.successors import Dynamics
 
@@ -34,10 +35,16 @@ Move = tuple[bool, list[tuple[int, int]]]
 
 @final
 class Job:
-    """`need` is a lower bound on what it takes, in the worst case, to reach the goal."""
+    """`need` is a lower bound on what it takes, in the worst case, to reach the goal.
 
-    def __init__(self, dynamics: Dynamics, unfair: list[bool | None]) -> None:
+    That includes the weight of each literal of `loans` that holds at the end.
+    """
+
+    def __init__(
+        self, dynamics: Dynamics, unfair: list[bool | None], loans: dict[int, int]
+    ) -> None:
         self.dynamics = dynamics
+        self.loans = loans
         self.need = 0
         # Whether that much is enough for the job by itself.
         self.is_exact = False
@@ -102,7 +109,10 @@ class AllowanceSpace(Space):
 
     def is_goal(self, state: i64) -> bool:
         own, left = self._states[state]
-        return left >= 0 and self.job.dynamics.is_goal(own)
+        if not self.job.dynamics.is_goal(own):
+            return False
+        words = self.job.dynamics.state(own)
+        return left >= sum([weight for x, weight in self.job.loans.items() if holds(words, x)])
 
     def generate(self, state: i64) -> None:
         own, left = self._states[state]
@@ -166,9 +176,17 @@ class ShortageRefuter(Strategy):
         shortage, claimed = Shortage(supply), set[int]()
         resource, total = supply.resource, 0
         drawing = {jobs.owner(number) for number in resource.takers}
-        for thing, goal in jobs.goals.items():
-            need = 0 if resource.givers else sum([resource.held_by(x, claimed) for x in goal])
-            job = self._job(thing, supply, jobs) if thing in drawing else None
+        goals = supply.due or jobs.goals
+        counts_loans = not resource.givers and not supply.due
+        for thing, goal in goals.items():
+            # What the goal keeps is either plain from its literals, or found in the job's game.
+            named = claimed.copy()
+            need = sum([resource.held_by(x, named) for x in goal]) if counts_loans else 0
+            loans = jobs.own_literals(thing) if counts_loans and not need else []
+            loans = [x for own in loans for x in (own, own + 1) if resource.weight_of(x)]
+            loans = [literal for literal in loans if literal not in claimed]
+            claimed = named if need else claimed | set(loans)
+            job = self._job(thing, supply, jobs, loans) if loans or thing in drawing else None
             if job is not None:
                 yield from job.bound(supply.amount)
                 need += job.need
@@ -177,18 +195,23 @@ class ShortageRefuter(Strategy):
                     return  # It ran out of work, and the other jobs are likely to be as large.
             shortage.needs.append((goal, need))
             total += need
-            self._looks_short = total * len(jobs.goals) > supply.amount * len(shortage.needs)
+            self._looks_short = total * len(goals) > supply.amount * len(shortage.needs)
             if total > supply.amount:
                 self.shortage = shortage
             yield None
 
-    def _job(self, thing: int, supply: Supply, jobs: Jobs) -> Job | None:
-        dynamics, goal, resource = self.dynamics, jobs.goals[thing], supply.resource
+    def _job(self, thing: int, supply: Supply, jobs: Jobs, loans: list[int]) -> Job | None:
+        dynamics, resource = self.dynamics, supply.resource
+        goal = (supply.due or jobs.goals)[thing]
         counted = {literal >> 1 for literal in supply.pool}
-        own = [x for x in jobs.own_literals(thing) if x >> 1 not in counted]
-        projection = Projection(dynamics, self.dead_ends.setters, resource.costs)
-        projection.keep_only(vec[i64](goal + own))
-        dynamics.budget.spend(4 * len(dynamics.task.actions) + 30 * len(counted))
+        own = {literal >> 1 for literal in jobs.own_literals(thing)} - counted
+        projection, wanted = Projection(dynamics, self.dead_ends.setters, resource.costs), goal
+        while wanted and not projection.keep_only(vec[i64](wanted)).is_too_large():
+            actions = [dynamics.task.actions[number] for number in projection.origins()]
+            dynamics.budget.spend(4 * len(dynamics.task.actions) + 60 * len(actions))
+            needs = {int(x) for action in actions for x in action.precondition if x >> 1 in own}
+            wanted = sorted([x for x in needs if not projection.is_kept[x >> 1]])
+        dynamics.budget.spend(30 * len(counted))
         if projection.is_too_large():
             return None
         unfair = [
@@ -198,4 +221,9 @@ class ShortageRefuter(Strategy):
             for number in projection.origins()
         ]
         task = projection.task(dynamics.state(dynamics.start), vec[i64](goal))
-        return Job(Dynamics(task, dynamics.budget), unfair)
+        held = {
+            int(literal): resource.weight_of(loan)
+            for loan in loans
+            for literal in projection.only_kept(vec[i64]([loan]))
+        }
+        return Job(Dynamics(task, dynamics.budget), unfair, held)

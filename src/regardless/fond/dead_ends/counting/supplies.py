@@ -13,6 +13,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.fond.dead_ends.counting.deadlines import deadlines
 from regardless.fond.dead_ends.counting.jobs import Jobs, common_needs
 from regardless.fond.dead_ends.counting.ladders import TALLEST_LADDER, Ladders
 from regardless.fond.dead_ends.counting.resources import Resource
@@ -51,6 +52,8 @@ class Supply:
         self.amount = amount
         # Whether there is more of its kind, which is left out.
         self.is_part = False
+        # If any: only these goals are counted, and only up to their deadline.
+        self.due: dict[int, list[int]] = {}
 
 
 @final
@@ -74,6 +77,10 @@ class Supplies:
                     if supply is not None:
                         supply.is_part = pool is not whole
                     yield supply
+        for due, time, most in deadlines(self.ladders, self.jobs):
+            supply = Supply(time.literals, [], time, most)
+            supply.due = due
+            yield supply
 
     def _literal_groups(self) -> list[list[int]]:
         """The literals of each function, and then of each predicate, for either sign."""
@@ -90,7 +97,7 @@ class Supplies:
 
     def _resource(self, group: int) -> Resource:
         if group not in self._resources:
-            self._resources[group] = Resource(self.ladders, self.setters, self._groups[group])
+            self._resources[group] = Resource(self.ladders, self.jobs, self._groups[group])
         return self._resources[group]
 
     def _pools(self, whole: Resource) -> Iterator[Resource]:
@@ -117,7 +124,7 @@ class Supplies:
         shared = [part for part in parts if len(parts[part]) > 1 and len(part) < count]
         for part in sorted(shared, key=lambda part: len(part) / len(parts[part]))[:MOST_SUBSETS]:
             literals = [x for place, x in enumerate(whole.literals) if strands[place] in part]
-            yield Resource(self.ladders, self.setters, literals)
+            yield Resource(self.ladders, self.jobs, literals)
 
     def _supplies(self, pool: Resource) -> Iterator[Supply | None]:
         """Breadth first over the chains of sources."""
@@ -138,7 +145,7 @@ class Supplies:
                     yield None
         if pool.givers:
             literals, weights = pool.literals, pool.weights
-            pool = Resource(self.ladders, self.setters, literals, weights, pool.unit, may_grow=True)
+            pool = Resource(self.ladders, self.jobs, literals, weights, pool.unit, may_grow=True)
             fillings = self._fillings(pool)
             yield Supply(literals, [], pool, fillings * sum(weights)) if fillings else None
 
@@ -160,7 +167,7 @@ class Supplies:
         if not rates or sum(weights.values()) > TALLEST_LADDER:
             return None
         unit = scale * resource.unit
-        return Resource(self.ladders, self.setters, list(weights), list(weights.values()), unit)
+        return Resource(self.ladders, self.jobs, list(weights), list(weights.values()), unit)
 
     def _fillings(self, pool: Resource) -> int:
         """The most stretches of taking that a run can have, with givers between them. 0 if many."""

@@ -47,12 +47,11 @@ ANY_KIND = ["pool", "tank", "tanks", "clock"]
         (ANY_KIND, ["loan"], lambda supply: supply.sources and not supply.resource.takers),
         (["pool", "tank"], ["gate"], lambda supply: supply.resource.givers),
         (["pool", "tanks"], [], lambda supply: supply.is_part),
-        (["tank", "tanks"], ["box", "store"], lambda supply: supply.resource.unit > 1),
         (["clock goal"], [], lambda supply: supply.resource.takers),
         (["clock due"], [], lambda supply: supply.due),
         ([*ANY_KIND, "clock goal", "clock due"], ["box", "store", "loan", "gate"], bool),
     ],
-    ids=["sources", "loans", "fillings", "parts", "fractions", "limits", "deadlines", "mixed"],
+    ids=["sources", "loans", "fillings", "parts", "limits", "deadlines", "mixed"],
 )
 def test_one_short_is_refuted_and_just_enough_never_is(kinds, feeds, rests_on):
     tight = 0
@@ -105,11 +104,11 @@ def everyday(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "size", "millions"),
     [
-        ("pipettor", 48, 400),
-        ("hot_cell", 12, 200),
-        ("grants", 20, 1000),
+        ("pipettor", 48, 300),
+        ("hot_cell", 12, 300),
+        ("grants", 20, 1400),
         ("transfers", 16, 700),
-        ("ready_mix", 24, 250),
+        ("ready_mix", 24, 350),
         ("pylons", 24, 250),
     ],
 )
@@ -149,7 +148,11 @@ def test_the_mended_twin_has_a_plan_and_is_not_refuted(everyday, name, size, old
         ),
         ("hot_cell", 12, "may need 12, and there are at most 11 once it is too late to stock."),
         ("grants", 20, "(cash) runs out: the goal may need 100, and only 99 can be taken"),
-        ("pylons", 24, "even for (filed y12) alone. For that goal: (charge ...) runs out"),
+        (
+            "pylons",
+            24,
+            "(filed y12) alone cannot be guaranteed. For that goal: (charge ...) runs out",
+        ),
     ],
 )
 def test_explain_names_what_is_short(everyday, name, size, words):

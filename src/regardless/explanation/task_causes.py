@@ -39,7 +39,7 @@ def _part_causes(
     request: PddlRequest, goals: list[str], part: PddlRequest, is_brief: bool
 ) -> Iterator[Explanation]:
     """The part has the shorter story. But with more goals, a dead end may be plainer to see."""
-    budget, opening = request.budget, f"There is none even for {listing(goals)} alone."
+    budget, opening = request.budget, f"Even {listing(goals)} alone cannot be guaranteed."
     yield Explanation("unknown", opening, facts=tuple(goals))
     work = min(PART_WORK, (budget.allowed_work - budget.work) // 4)
     cause = best_within(_unruled_causes(part, is_brief), budget, work)

@@ -11,8 +11,8 @@ WITHOUT_DEAD_ENDS: Final = 5000
 """In relaxed explorations. Such a pass costs some hundreds, and cannot be suspended."""
 
 
-def may_have_no_plan(dead_ends: DeadEnds) -> bool:
-    explorations = AFTER_DEAD_ENDS if dead_ends.dead else WITHOUT_DEAD_ENDS
+def may_have_no_plan(dead_ends: DeadEnds, patience: int = WITHOUT_DEAD_ENDS) -> bool:
+    explorations = AFTER_DEAD_ENDS if dead_ends.dead else patience
     return dead_ends.dynamics.budget.work > explorations * dead_ends.task_size
 
 

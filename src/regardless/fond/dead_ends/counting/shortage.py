@@ -29,6 +29,9 @@ from regardless.task.successors import Dynamics
 JOB_WORK: Final = 20_000_000
 """A job that takes longer is no small game. Its resource is then passed over."""
 
+PATIENCE: Final = 1500
+"""Relaxed explorations to wait, without a dead end. A search is slow to run out of stock."""
+
 Move = tuple[bool, list[tuple[int, int]]]
 """Whether it is unfair, and each outcome's state and cost."""
 
@@ -159,7 +162,7 @@ class ShortageRefuter(Strategy):
         return Status.FAILED
 
     def priority(self) -> float:
-        if not may_have_no_plan(self.dead_ends):
+        if not may_have_no_plan(self.dead_ends, PATIENCE):
             return 0.0
         return 4.0 if self._looks_short else MINOR
 

@@ -21,6 +21,7 @@ from regardless.fond.dead_ends.projection import Projection
 from regardless.search.task_space import TaskSpace
 from regardless.task.achievers import Setters
 from regardless.task.literals import atom_of, negated
+from regardless.task.outcomes import TooManyOutcomes
 from regardless.task.successors import Dynamics
 
 MOST_SOURCES: Final = 10
@@ -192,7 +193,10 @@ class Supplies:
         for state, is_full, count in waiting:
             if count > MOST_FILLINGS or budget.work > deadline:
                 return 0
-            space.expand(state)
+            try:
+                space.expand(state)
+            except TooManyOutcomes:
+                return 0
             for choice in range(space.choice_count):
                 number = origins[space.action(choice)]
                 gives = number in pool.givers

@@ -87,6 +87,25 @@ def test_one_goal_and_one_agent_at_a_time_agree_with_brute_force():
     assert min(verdicts.values()) > 20 and len(verdicts) == 6, verdicts
 
 
+RAFFLE = """(:action draw :effect (oneof (fit a) (fit b)))
+  (:action work :parameters (?x) :precondition (fit ?x) :effect (done))"""
+RELAY = """(:action rush :parameters (?x) :precondition (bold ?x) :effect (and (done) (out ?x)))
+  (:action return :parameters (?x) :precondition (out ?x) :effect (and (not (out ?x)) (not (done))))
+  (:action learn :parameters (?x) :precondition (and (done) (not (bold ?x))) :effect (fit ?x))
+  (:action work :parameters (?x) :precondition (fit ?x) :effect (done))"""
+
+
+@pytest.mark.parametrize("actions", [RAFFLE, RELAY], ids=["raffle", "relay"])
+def test_agents_that_lose_alone_may_win_together(actions):
+    problem = rg.parse_pddl(
+        f"""(define (domain d) (:constants a b)
+          (:predicates (fit ?x) (bold ?x) (out ?x) (done)) {actions})""",
+        "(define (problem p) (:domain d) (:init (bold a)) (:goal (and (done) (not (out a)))))",
+    )
+    assert refuter("each alone", request_for(problem, "strong")) is None
+    assert rg.solve(problem, "strong").steps
+
+
 @pytest.fixture
 def everyday(monkeypatch):
     """A family's task, perhaps with some text replaced, and its guarantee."""

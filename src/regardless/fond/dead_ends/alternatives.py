@@ -1,8 +1,9 @@
 """Splits a task in which any one of several agents must reach a goal into a task for each agent.
 
 Each keeps only its agent's atoms, and no choice of nature's falls in two of them. So nature can
-play all the games at once, and if every agent loses alone then they lose together. Their states
-are then added up, where a search of the whole multiplies them.
+play all the games at once. Nothing undoes the goal, so the first agent to reach it sees what it
+would see alone, and if each loses alone then they lose together. Their states are then added up,
+where a search of the whole multiplies them.
 """
 
 from collections.abc import Iterator
@@ -44,7 +45,7 @@ def alternatives(dynamics: Dynamics, setters: Setters) -> Iterator[list[Task]]:
 def _alone(
     dynamics: Dynamics, setters: Setters, goal: int, agent: int, agents: list[int]
 ) -> Task | None:
-    """There the goal's atom says that this agent has reached it. None if the agent is not apart."""
+    """None if the agent cannot be set apart from the others."""
     task = dynamics.task
     dynamics.budget.spend(60 * (task.basic_count + len(task.actions)))
     own = [
@@ -66,8 +67,6 @@ def _alone(
         if is_contested or (owner < 0 and action.effect.sets(reached)):
             return None
         if owner == agent or moves_it[number]:
-            # Another agent may have reached it.
-            action.precondition = vec[i64]([x for x in action.precondition if x != reached])
             actions.append(action)
     return alone.with_actions(vec[Action](actions))
 

@@ -59,7 +59,8 @@ def _ruled_causes(
     if decide(unruled) is None:
         yield from task_causes(unruled, is_brief)
         return
-    for cause in rule_causes(request, is_brief, task_causes):
+    # The count says more than a run that breaks the rule, which may be one among very many.
+    for cause in rule_causes(request, is_brief or shortage is not None, task_causes):
         if shortage is None:
             yield cause
         else:

@@ -14,20 +14,23 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.strategy import Status, Strategy
-from regardless.fond.dead_ends.jobs import Jobs
+from regardless.fond.dead_ends.counting.jobs import Jobs
+from regardless.fond.dead_ends.counting.supplies import Supplies, Supply
 from regardless.fond.dead_ends.projection import Projection
-from regardless.fond.dead_ends.resources import Resource, possible_resources
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.fond.dead_ends.suspicion import may_have_no_plan
 from regardless.fond.tuning import MINOR, TURN
 from regardless.search.andor.ao_star import Search
 from regardless.search.space import Space
-from regardless.task.literals import negated
+from regardless.task.bits import holds
 from regardless.task.outcomes import Outcome, TooManyOutcomes
 from regardless.task.successors import Dynamics
 
 JOB_WORK: Final = 20_000_000
 """A job that takes longer is no small game. Its resource is then passed over."""
+
+PATIENCE: Final = 1500
+"""Relaxed explorations to wait, without a dead end. A search is slow to run out of stock."""
 
 Move = tuple[bool, list[tuple[int, int]]]
 """Whether it is unfair, and each outcome's state and cost."""
@@ -35,10 +38,16 @@ Move = tuple[bool, list[tuple[int, int]]]
 
 @final
 class Job:
-    """`need` is a lower bound on what it takes, in the worst case, to reach the goal."""
+    """`need` is a lower bound on what it takes, in the worst case, to reach the goal.
 
-    def __init__(self, dynamics: Dynamics, unfair: list[bool | None]) -> None:
+    That includes the weight of each literal of `loans` that holds at the end.
+    """
+
+    def __init__(
+        self, dynamics: Dynamics, unfair: list[bool | None], loans: dict[int, int]
+    ) -> None:
         self.dynamics = dynamics
+        self.loans = loans
         self.need = 0
         # Whether that much is enough for the job by itself.
         self.is_exact = False
@@ -103,7 +112,10 @@ class AllowanceSpace(Space):
 
     def is_goal(self, state: i64) -> bool:
         own, left = self._states[state]
-        return left >= 0 and self.job.dynamics.is_goal(own)
+        if not self.job.dynamics.is_goal(own):
+            return False
+        words = self.job.dynamics.state(own)
+        return left >= sum([weight for x, weight in self.job.loans.items() if holds(words, x)])
 
     def generate(self, state: i64) -> None:
         own, left = self._states[state]
@@ -122,10 +134,9 @@ class AllowanceSpace(Space):
 
 @final
 class Shortage:
-    """Goals whose `needs` add up to more than the `supply` of the resource's `literals`."""
+    """Goals whose `needs` add up to more than the `supply`."""
 
-    def __init__(self, literals: list[int], supply: int) -> None:
-        self.literals = literals
+    def __init__(self, supply: Supply) -> None:
         self.supply = supply
         self.needs: list[tuple[list[int], int]] = []
         # Whether each job by itself could be done with what it needs.
@@ -151,79 +162,71 @@ class ShortageRefuter(Strategy):
         return Status.FAILED
 
     def priority(self) -> float:
-        if not may_have_no_plan(self.dead_ends):
+        if not may_have_no_plan(self.dead_ends, PATIENCE):
             return 0.0
         return 4.0 if self._looks_short else MINOR
 
     def _count_all(self) -> Iterator[None]:
         jobs = Jobs(self.dynamics, self.dead_ends.setters)
-        groups = possible_resources(self.dynamics) if jobs.goals else []
-        for literals in groups:
-            pool = Resource(self.dynamics, self.dead_ends.setters, literals)
-            if _is_contested(pool, jobs):
-                for lent in _loans(pool, groups):
-                    setters = self.dead_ends.setters
-                    resource = Resource(self.dynamics, setters, literals + lent) if lent else pool
-                    if not resource.givers:
-                        yield from self._count(resource, literals, jobs)
+        if jobs.goals:
+            for supply in Supplies(self.dynamics, self.dead_ends.setters, jobs).all():
+                if supply is not None:
+                    yield from self._count(supply, jobs)
                     self._looks_short = False
-            yield None
+                yield None
 
-    def _count(self, resource: Resource, pool: list[int], jobs: Jobs) -> Iterator[None]:
-        supply = resource.amount(self.dynamics.state(self.dynamics.start))
-        shortage, claimed = Shortage(pool, supply), set[int]()
-        total = 0
-        for thing, goal in jobs.goals.items():
-            need = sum([resource.held_by(literal, claimed) for literal in goal])
-            job = self._job(thing, resource, pool, jobs) if resource.takers else None
+    def _count(self, supply: Supply, jobs: Jobs) -> Iterator[None]:
+        shortage, claimed = Shortage(supply), set[int]()
+        resource, total = supply.resource, 0
+        drawing = {jobs.owner(number) for number in resource.takers}
+        goals = supply.due or jobs.goals
+        counts_loans = not resource.givers and not supply.due
+        for thing, goal in goals.items():
+            # What the goal keeps is either plain from its literals, or found in the job's game.
+            named = claimed.copy()
+            need = sum([resource.held_by(x, named) for x in goal]) if counts_loans else 0
+            loans = jobs.own_literals(thing) if counts_loans and not need else []
+            loans = [x for own in loans for x in (own, own + 1) if resource.weight_of(x)]
+            loans = [literal for literal in loans if literal not in claimed]
+            claimed = named if need else claimed | set(loans)
+            job = self._job(thing, supply, jobs, loans) if loans or thing in drawing else None
             if job is not None:
-                yield from job.bound(supply)
+                yield from job.bound(supply.amount)
                 need += job.need
                 shortage.is_exact = shortage.is_exact and job.is_exact
-                if job.need <= supply and not job.is_exact:
+                if job.need <= supply.amount and not job.is_exact:
                     return  # It ran out of work, and the other jobs are likely to be as large.
             shortage.needs.append((goal, need))
             total += need
-            self._looks_short = total * len(jobs.goals) > supply * len(shortage.needs)
-            if total > supply:
+            self._looks_short = total * len(goals) > supply.amount * len(shortage.needs)
+            if total > supply.amount:
                 self.shortage = shortage
             yield None
 
-    def _job(self, thing: int, resource: Resource, pool: list[int], jobs: Jobs) -> Job | None:
-        dynamics, goal = self.dynamics, jobs.goals[thing]
-        counted = {literal >> 1 for literal in pool}
-        own = [x for x in jobs.own_literals(thing) if x >> 1 not in counted]
-        projection = Projection(dynamics, self.dead_ends.setters, resource.costs)
-        is_involved = projection.keep_only(vec[i64](goal + own)).is_involved
-        dynamics.budget.spend(4 * len(is_involved) + 30 * len(counted))
+    def _job(self, thing: int, supply: Supply, jobs: Jobs, loans: list[int]) -> Job | None:
+        dynamics, resource = self.dynamics, supply.resource
+        goal = (supply.due or jobs.goals)[thing]
+        counted = {literal >> 1 for literal in supply.pool}
+        own = {literal >> 1 for literal in jobs.own_literals(thing)} - counted
+        projection, wanted = Projection(dynamics, self.dead_ends.setters, resource.costs), goal
+        while wanted and not projection.keep_only(vec[i64](wanted)).is_too_large():
+            actions = [dynamics.task.actions[number] for number in projection.origins()]
+            dynamics.budget.spend(4 * len(dynamics.task.actions) + 60 * len(actions))
+            needs = {int(x) for action in actions for x in action.precondition if x >> 1 in own}
+            wanted = sorted([x for x in needs if not projection.is_kept[x >> 1]])
+        dynamics.budget.spend(30 * len(counted))
         if projection.is_too_large():
             return None
-        actions = dynamics.task.actions
         unfair = [
-            self.dead_ends.unfair[actions[number].schema] if jobs.owner(number) == thing else None
-            for number in range(len(actions))
-            if is_involved[number]
+            self.dead_ends.unfair[dynamics.task.actions[number].schema]
+            if jobs.owner(number) == thing and number not in resource.givers
+            else None
+            for number in projection.origins()
         ]
         task = projection.task(dynamics.state(dynamics.start), vec[i64](goal))
-        return Job(Dynamics(task, dynamics.budget), unfair)
-
-
-def _loans(pool: Resource, groups: list[list[int]]) -> list[list[int]]:
-    """If actions give some back: the literals that may stand for what is out on loan."""
-    if not pool.givers:
-        return [[]]
-    if pool.is_ladder:
-        return []
-    action = pool.dynamics.task.actions[pool.givers[0]]
-    returned = {int(x) for x in action.precondition if action.effect.sets(negated(x))}
-    return [each for each in groups if each is not pool.literals and not returned.isdisjoint(each)]
-
-
-def _is_contested(resource: Resource, jobs: Jobs) -> bool:
-    """Whether two jobs may take the same thing."""
-    first_takers: dict[int, int] = {}
-    for number, places in resource.takers.items():
-        owner = jobs.owner(number)
-        if owner >= 0 and any(first_takers.setdefault(x, owner) != owner for x in sorted(places)):
-            return True
-    return False
+        held = {
+            int(literal): resource.weight_of(loan)
+            for loan in loans
+            for literal in projection.only_kept(vec[i64]([loan]))
+        }
+        return Job(Dynamics(task, dynamics.budget), unfair, held)

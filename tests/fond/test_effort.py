@@ -85,6 +85,21 @@ def test_a_precaution_that_pays_is_taken(family, name):
     assert plan.expected_cost <= 1.1 * family(name).good_cost(10)
 
 
+def test_a_cheap_remedy_is_prepared_before_the_mishap(family):
+    assert solved(family("acl_push").make(25), "strong", 150).cost == 11 * 25
+
+
+def test_all_the_spares_are_taken_past_a_point_of_no_return(family):
+    domain, problem = family("hot_cell").make(12)
+    enough = problem.replace(" - slot", " s11 - slot")
+    assert len(solved((domain, enough), "strong-cyclic", 250).steps) <= 6 * 12
+
+
+def test_a_thing_is_moved_straight_to_where_it_goes(family):
+    plan = solved(family("plate_workcell").make(15), "strong-cyclic", 40)
+    assert plan.expected_cost <= 1.1 * family("plate_workcell").good_cost(15)
+
+
 def test_a_dear_plan_from_a_blind_search_gives_way(family):
     plan = solved(family("tape_rescue").make(30), "strong-cyclic", 200)
     assert plan.expected_cost <= 1.1 * family("tape_rescue").good_cost(30)

@@ -188,7 +188,7 @@ def test_the_random_tasks_are_decided_by_every_strategy_that_can_act_on_a_small_
         assert WINNERS[name, Status.SOLVED] and WINNERS[name, Status.REFUTED], name
     for name in ("last step", "projections"):
         assert WINNERS[name, Status.REFUTED] and not WINNERS[name, Status.SOLVED], name
-    for name in ("never a retry", "impatient"):
+    for name in ("never a retry", "impatient", "precautions"):
         assert WINNERS[name, Status.SOLVED], name
     assert WINNERS["(or"]
     assert WINNERS[None, Status.FAILED] and not WINNERS["never a retry", Status.REFUTED]

@@ -16,6 +16,7 @@ from regardless.fond.strategies.base import Planning
 from regardless.fond.strategies.partial_states import (
     PartialStateSearch,
     avoiding_stalls,
+    stocking_up,
     with_disjunctions,
     with_eager_lookahead,
     with_hubs,
@@ -31,6 +32,7 @@ from regardless.fond.tuning import (
     GOAL_HEAD_START,
     HEAD_START,
     LAST_CHANCE,
+    MANY_NOGOODS,
     MINOR,
     TURN,
 )
@@ -211,6 +213,12 @@ def _precautions(portfolio: Portfolio) -> PartialStateSearch | None:
     return portfolio.once("precautions", with_precautions)
 
 
+def _stocking_up(portfolio: Portfolio) -> Strategy | None:
+    dead_ends = portfolio.dead_ends
+    is_swamped = dead_ends.nogood_count > MANY_NOGOODS * len(dead_ends.dynamics.task.actions)
+    return portfolio.once("stocking up", stocking_up) if is_swamped else None
+
+
 def _retries_bloat(portfolio: Portfolio) -> bool:
     return portfolio.leader.is_bloated() and not all(portfolio.dead_ends.unfair)
 
@@ -248,6 +256,7 @@ SHARES: Final = [
     Share("disjunctions", _disjunctions, after=1),
     Share("side cases", _side_cases, after=1),
     Share("precautions", _precautions, after=1),
+    Share("stocking up", _stocking_up, after=4),
     Share("no retries", _no_retries, after=1),
     Share("hubs", _hubs, after=20),
     Share("depth first", _depth_first, after=4, most=2000),

@@ -31,6 +31,8 @@ SPARE_STEPS: Final = 8
 """On top of that, so that no small plan counts as bloated."""
 MOST_HUB_PRIORITY: Final = 6.0
 """For the variant with hubs, while nearly every search for one succeeds."""
+MANY_NOGOODS: Final = 3
+"""For each action. Past that, the dead ends probably differ only in which spares they lack."""
 STATUS_WORK: Final = 100_000_000
 """For finding the statuses that side cases may branch on: a fraction of a second."""
 

@@ -146,6 +146,8 @@ def awaited(plan: Plan, step: int) -> str:
     if not onward or not back:
         return ""
     if all(onward):
+        if plan.tests == "literals" and len(onward) <= MOST_TESTS:
+            onward = [test for test in onward if not any(set(x) < set(test) for x in onward)]
         more = " or ..." if len(onward) > MOST_TESTS else ""
         return condition(Arm(onward[:MOST_TESTS], None), plan.tests) + more
     if len(back) > MOST_TESTS:

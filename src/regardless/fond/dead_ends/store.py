@@ -243,12 +243,19 @@ class DeadEnds:
         self.require(action, nogood)
 
     def inherit(self, other: "DeadEnds") -> None:
-        """Take over what has been learned about the same request."""
+        """Take over what has been learned about the same request, or an easier one."""
         self.are_proved = other.are_proved
         self.dead.update(other.dead)
         for action, nogoods in other.nogoods.items():
             for nogood in nogoods:
                 self.require(action, nogood)
+
+    def stricter(self, unfair: list[bool]) -> "DeadEnds":
+        """A copy for a search that asks for more than the user did, whose failure is no proof."""
+        other = DeadEnds(self.dynamics, unfair)
+        other.inherit(self)
+        other.are_proved = False
+        return other
 
     def require(self, action: i64, nogood: vec[i64]) -> None:
         """From now on the action needs one of these literals."""

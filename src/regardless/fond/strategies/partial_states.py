@@ -2,7 +2,6 @@
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.strategy import Status
@@ -136,27 +135,26 @@ def with_hubs(leader: PartialStateSearch) -> PartialStateSearch:
 def without_retries(leader: PartialStateSearch, schemas: set[int]) -> PartialStateSearch:
     """It takes these for unfair too, which is more than is asked."""
     unfair = [flag or schema in schemas for schema, flag in enumerate(leader.dead_ends.unfair)]
-    dead_ends = DeadEnds(leader.dead_ends.dynamics, unfair)
-    dead_ends.inherit(leader.dead_ends)
-    dead_ends.are_proved = False
-    return PartialStateSearch(dead_ends, leader)
+    return PartialStateSearch(leader.dead_ends.stricter(unfair), leader)
 
 
 def with_precautions(leader: PartialStateSearch) -> PartialStateSearch | None:
     """It takes each before the action that calls for it, if there are any."""
-    if not leader.dead_ends.relaxation.graph.has_conditional_effects():
+    has_conditions = leader.dead_ends.relaxation.graph.has_conditional_effects()
+    if not has_conditions and leader.finder.prices.are_uniform:
         return None
     from regardless.fond.strategies.precautions import Precautions
 
-    precautions = Precautions(leader.dead_ends)
-    if not precautions.nogoods:
-        return None
-    dead_ends = DeadEnds(leader.dead_ends.dynamics, leader.dead_ends.unfair)
-    dead_ends.inherit(leader.dead_ends)
-    dead_ends.are_proved = False
-    for action, guards in precautions.nogoods:
-        dead_ends.require(action, vec[i64]([i64(literal) for literal in guards]))
-    return PartialStateSearch(dead_ends, leader)
+    dead_ends = Precautions(leader.dead_ends).against_mishaps()
+    return dead_ends and PartialStateSearch(dead_ends, leader)
+
+
+def stocking_up(leader: PartialStateSearch) -> PartialStateSearch | None:
+    """It takes along all the spares that it can, where the leader learns of each set too small."""
+    from regardless.fond.strategies.precautions import Precautions
+
+    dead_ends = Precautions(leader.dead_ends).against_running_out()
+    return dead_ends and PartialStateSearch(dead_ends, leader)
 
 
 def avoiding_stalls(leader: PartialStateSearch) -> PartialStateSearch:

@@ -22,6 +22,7 @@ class Polish:
     def of(self, end: PathNode) -> tuple[PathNode, float]:
         """With the price of what it leaves open."""
         end = self.shortening.without_detours(end)
+        end = self.pricing.without_stopovers(end.path())[-1]
         if self.postpones_forks:
             from regardless.fond.weak_plans.postponing import with_forks_late
 

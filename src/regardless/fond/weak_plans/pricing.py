@@ -14,7 +14,7 @@ from regardless.fond.tuning import MANY_ACTIONS, OPEN_OUTCOME_PRICE, SETBACK_PRI
 from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
 from regardless.heuristics.ff import UNREACHED
 from regardless.heuristics.prices import UNIT, Prices
-from regardless.task.bits import all_hold, changes, holds
+from regardless.task.bits import all_hold, changes, contains, holds
 from regardless.task.literals import negated
 
 
@@ -115,6 +115,32 @@ class Pricing:
             total += lowest
             node = PathNode(planned, node, best)
         return node, total
+
+    def without_stopovers(self, path: list[PathNode], first: int = 0) -> list[PathNode]:
+        """From `first` on, with one action wherever that does for two alike, and costs no more."""
+        actions, result = self.dynamics.task.actions, path[: first + 1]
+        for node in path[first + 1 :]:
+            action, last = node.action, result[-1]
+            if last.parent is not None and actions[last.action].schema == actions[action].schema:
+                direct = self._direct(last.parent.state, last, node)
+                if direct >= 0:
+                    action = direct
+                    result.pop()
+            result.append(PathNode(node.state, result[-1], action))
+        return result
+
+    def _direct(self, before: i64, stopover: PathNode, end: PathNode) -> i64:
+        """An action of the same schema that leads straight to the end, or -1."""
+        actions, price = self.dynamics.task.actions, self.prices.of_operator
+        own = actions[end.action]
+        if not any(contains(actions[stopover.action].arguments, x) for x in own.arguments):
+            return -1
+        for rival in self._rivals(before, end.state):
+            is_fair_price = price[rival] <= price[stopover.action] + price[end.action]
+            if is_fair_price and actions[rival].schema == own.schema:
+                if end.state in self.moves.followed(before, rival):
+                    return rival
+        return -1
 
     def _rivals(self, before: i64, after: i64) -> vec[i64]:
         """The first few applicable actions that may make the rarest of these changes."""

@@ -39,13 +39,13 @@ class Rivals:
         if any(map(self._is_unfair_fork, end.path()[1:])) and not self._is_overpriced(end):
             from regardless.fond.weak_plans.first_path.trips import Trips
 
-            shorter = Trips(self.polish.shortening).fewer(end)
+            shorter = Trips(self.polish).fewer(end)
             return shorter if shorter is not end and self.polish.is_safe(shorter) else end
         if self.lookahead.is_eager or self._is_forced(end.path()):
             return end
         thrift = Thrift(end, styles[0], self.lookahead, self.spent)
         self.spent = 0
-        thrift.improve(styles, self.polish.finished)
+        thrift.improve(styles, self.polish)
         if thrift.style in styles:
             styles.insert(0, styles.pop(styles.index(thrift.style)))
         return thrift.end

@@ -3,7 +3,6 @@
 Each path is priced with its risks, and those go into the prices for the next search.
 """
 
-from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -13,16 +12,13 @@ from regardless.fond.weak_plans.first_path.risks import Risks
 from regardless.fond.weak_plans.greedy import PathSearch, SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
 from regardless.fond.weak_plans.nearest_first import start_search
+from regardless.fond.weak_plans.polish import Polish
 from regardless.fond.weak_plans.safe_moves import PathNode
-from regardless.fond.weak_plans.shortening import Shortening
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
 
 NEAR_ENOUGH: Final = 1.15
 """A path that costs no more than this many times the relaxed plan, risks and all, is kept."""
-
-Finish = Callable[[PathNode, SearchStyle], PathNode | None]
-"""Polishes a path that a search has found, or rejects it."""
 
 
 @final
@@ -42,7 +38,7 @@ class Thrift:
         self._hoped = self.risks.estimate(end.path()[0].state)
         self._lowest = self.risks.price(end, self.work // 4)
 
-    def improve(self, styles: list[SearchStyle], finish: Finish) -> None:
+    def improve(self, styles: list[SearchStyle], polish: Polish) -> None:
         risks = self.risks
         first = self.end
         is_new = self._is_hopeful or self._is_repriced or risks.is_surprised()
@@ -59,7 +55,7 @@ class Thrift:
             style = waiting.pop(0)
             search = start_search(self.end.path()[0], style, self.lookahead)
             self._run(search, left // 2 if waiting else left)
-            other = search.found and finish(search.found, style)
+            other = search.found and polish.finished(search.found, style)
             if other is not None:
                 price = risks.price(other, self.work // 4)
                 if risks.is_surprised() and not style.is_wary:
@@ -67,15 +63,15 @@ class Thrift:
                 if price < self._lowest:
                     self.end, self._lowest, self.style = other, price, style
         if self._lowest > NEAR_ENOUGH * self._hoped:
-            self._save_trips(finish)
+            self._save_trips(polish)
         if self.end is first or not self.lookahead.prices.are_stated:
             self.lookahead.prices.reset()
 
-    def _save_trips(self, finish: Finish) -> None:
+    def _save_trips(self, polish: Polish) -> None:
         from regardless.fond.weak_plans.first_path.trips import Trips
 
-        other = Trips(Shortening(self.lookahead.moves, self.lookahead.steps)).fewer(self.end)
-        polished = None if other is self.end else finish(other, self.style)
+        other = Trips(polish).fewer(self.end)
+        polished = None if other is self.end else polish.finished(other, self.style)
         if polished is not None and self.risks.price(polished, self.work // 4) < self._lowest:
             self.end = polished
 

@@ -8,8 +8,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from regardless.fond.weak_plans.polish import Polish
 from regardless.fond.weak_plans.safe_moves import PathNode
-from regardless.fond.weak_plans.shortening import Move, Shortening, without_loops
+from regardless.fond.weak_plans.shortening import Move, without_loops
 from regardless.task.bits import all_hold, contains
 from regardless.task.ground_task import Action
 
@@ -20,9 +21,10 @@ TRIP_REWARD: Final = 4000
 
 @final
 class Trips:
-    def __init__(self, shortening: Shortening) -> None:
-        self.shortening = shortening
-        self.dynamics = shortening.dynamics
+    def __init__(self, polish: Polish) -> None:
+        self.shortening = polish.shortening
+        self.pricing = polish.pricing
+        self.dynamics = polish.moves.dynamics
         self.actions = self.dynamics.task.actions
         self.budget = self.dynamics.budget
         self._moves: dict[PathNode, Move] = {}
@@ -34,7 +36,9 @@ class Trips:
             return end
         while place < len(path) - 2 and self.budget.work < self._deadline:
             sooner = self._done_now(path, place)
-            shorter = path if sooner is None else self._cut_short(sooner.path(), place)
+            shorter = path
+            if sooner is not None:
+                shorter = self.pricing.without_stopovers(without_loops(sooner.path()), place)
             if len(shorter) < len(path):
                 path = shorter
                 self._deadline = self.budget.work + TRIP_WORK + TRIP_REWARD * len(path)
@@ -109,23 +113,6 @@ class Trips:
                 return None
             state = self.shortening.select(state, move).result()[:]
         return moves if self.shortening.steps.covers(state) else None
-
-    def _cut_short(self, path: list[PathNode], first: int) -> list[PathNode]:
-        """Without loops, and from `first` on with one action wherever that does for two alike."""
-        path = without_loops(path)
-        result = path[: first + 1]
-        for node in path[first + 1 :]:
-            action, last = node.action, result[-1]
-            own = self.actions[action]
-            if last.parent is not None and self.actions[last.action].schema == own.schema:
-                before = last.parent.state
-                for rival in self._alike(self.dynamics.state(before), own):
-                    if node.state in self.shortening.moves.outcomes(before, rival):
-                        action = rival
-                        result.pop()
-                        break
-            result.append(PathNode(node.state, result[-1], action))
-        return result
 
     def _alike(self, state: vec[i64], action: Action) -> list[int]:
         """The applicable actions of its schema."""

@@ -8,6 +8,7 @@ effects move from one of its atoms to another, it is a position. An agent that m
 its position to everything that it meets, so positions go first too.
 """
 
+from sys import maxsize
 from typing import Final, final
 
 from regardless.core.budget import Budget
@@ -79,6 +80,10 @@ class _Graph:
         hubs = [atom for atom in group if len(self.near[atom]) > most]
         cases = 1
         for members in sorted([positions[a] for a in group if a in positions], key=len)[::-1]:
+            # Atoms that effects link only in small clusters are many positions, and not one.
+            reached = self.walk(members[:1], set(), deep=False, longest=len(members) - 1)
+            if len(members) > LONG and 2 * len(set(members).intersection(reached)) < len(members):
+                continue
             cases *= len(members)
             if cases <= MOST_CASES:
                 hubs += self._best_walk(set(members).difference(hubs), group)
@@ -93,8 +98,10 @@ class _Graph:
         ]
         return orders[min([(self._width(order), place) for place, order in enumerate(orders)])[1]]
 
-    def walk(self, seeds: list[int], placed: set[int], *, deep: bool) -> list[int]:
-        """The atoms that the seeds lead to, other than those already placed."""
+    def walk(
+        self, seeds: list[int], placed: set[int], *, deep: bool, longest: int = maxsize
+    ) -> list[int]:
+        """The atoms that the seeds lead to, other than those already placed or in longer lists."""
         order: list[int] = []
         later = seeds[::-1]
         followed: set[int] = set()
@@ -110,7 +117,7 @@ class _Graph:
                 order.append(atom)
                 waiting.extend(self.near[atom][::-1] if deep else self.near[atom])
                 for link in self.lists[atom]:
-                    if id(link) not in followed:
+                    if id(link) not in followed and len(link) <= longest:
                         followed.add(id(link))
                         later.extend(link[::-1])
         return order

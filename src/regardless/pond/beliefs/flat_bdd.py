@@ -27,10 +27,10 @@ class FlatBdd:
         self.diagrams = diagrams
         self.first: i64 = 0
         self.size: i64 = 0
-        self.root: i64 = 0
         self._clear()
 
     def _clear(self) -> None:
+        self.root: i64 = 0
         self.numbers: dict[Bdd, int] = {self.diagrams.false: 0, self.diagrams.true: 1}
         self.slot = vec[i64]([0, 0])
         self.children = vec[i64]([0, 0, 1, 1])
@@ -46,9 +46,11 @@ class FlatBdd:
         """Look at a set, not empty, over `size` slots from `first`. Children come first."""
         if len(self.slot) > MOST_KEPT:
             self._clear()
-        self.first, self.size = first, size
+        root = self._copy(states)
+        if root == self.root and first == self.first and size == self.size:
+            return
+        self.root, self.first, self.size = root, first, size
         self.slot[1] = first + size
-        self.root = self._copy(states)
         self.clock += 1
         visits, children, clock = self.visits, self.children, self.clock
         visits[0] = visits[1] = clock

@@ -59,10 +59,14 @@ def agenda(evaluator: Evaluator) -> list[int]:
     # A goal comes before those that take away what it needs (Koehler and Hoffmann 2000).
     earlier: dict[int, list[int]] = {goal: [] for goal in order}
     for goal in order:
-        for literal in sorted(preconditions[goal]):
+        for literal in [
+            y for x in sorted(preconditions[goal]) for y in _sources(x, beliefs.factors)
+        ]:
             for other in breakers.get(literal, []):
                 if goal not in breakers[literal]:
                     earlier[other].append(goal)
+        # And it comes after those that would undo it.
+        earlier[goal].extend([x for x in breakers.get(goal, []) if goal not in breakers.get(x, [])])
     return post_order(order, lambda goal: earlier[goal])
 
 

@@ -20,7 +20,7 @@ from regardless.pond.heuristic.relaxed_plan import SENSE, RelaxedPlan
 from regardless.pond.heuristic.samples import Sample, Sampler
 from regardless.pond.task import FlatAction
 from regardless.pond.tuning import MOST_COUNTEREXAMPLES
-from regardless.task.literals import false_literal, negated, true_literal
+from regardless.task.literals import false_literal, true_literal
 
 INDIFFERENT: Final = 1e-9
 """The weight of an atom that the relaxed plan does not read: it only breaks ties."""
@@ -70,12 +70,12 @@ class Evaluator:
         self._least_helpful = Counterexample(harmful)
 
     def evaluate(
-        self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Sample]
+        self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Sample] | None
     ) -> Evaluation | None:
         """None proves the goal out of reach. The real world is the best of `real`'s, and `chosen`
-        keeps it for the next call."""
+        keeps it for the next call. Without `chosen`, nothing may be observed on the way."""
         beliefs = self.beliefs
-        if not beliefs.senses:
+        if chosen is None or not beliefs.senses:
             samples = self._around(belief, self.worst_world())
         elif all(p in chosen for p in belief.parts) or self._choose(belief, real, goal, chosen):
             samples = [chosen[part] for part in belief.parts]
@@ -84,24 +84,32 @@ class Evaluator:
         may_miss_dead_end = beliefs.senses or len(goal) < len(beliefs.goal)
         if self.revision and may_miss_dead_end and self._is_dead(belief, samples):
             return None
-        if not self.graph.explore(belief, samples, goal):
+        if not self.graph.explore(belief, samples, goal, is_blind=chosen is None):
             return None
-        evaluation = Evaluation(RelaxedPlan(self.graph, goal), belief, beliefs.actions)
-        if self.tidying and evaluation.sensing:
+        plan = RelaxedPlan(self.graph, goal)
+        evaluation = Evaluation(plan, belief, beliefs.actions)
+        if self.tidying and any(why == SENSE for why, _, _ in plan.uses):
             self._tidy_first(belief, evaluation)
         return evaluation
 
     def _tidy_first(self, belief: Belief, evaluation: Evaluation) -> None:
         """Prefer one that spoils nothing. After an observation, each branch would have to do it."""
-        actions = self.beliefs.actions
-        self.beliefs.budget.spend(2 * len(self.tidying))
-        for action, literal in self.tidying.items():
-            if not belief.knows(literal) and belief.knows_all(action.precondition):
-                spoilt = {negated(x) for effect in action.effects for x in effect.literals}
-                if all(spoilt.isdisjoint(actions[n].precondition) for n in evaluation.relaxed_plan):
-                    others = [each for each in evaluation.preferred if each is not action]
-                    evaluation.preferred, evaluation.tidying = [action, *others], action
-                    return
+        beliefs = self.beliefs
+        beliefs.budget.spend(2 * len(self.tidying))
+        ready = [
+            action
+            for action, literal in self.tidying.items()
+            if not belief.knows(literal) and belief.knows_all(action.precondition)
+        ]
+        planned = [beliefs.actions[number] for number in evaluation.relaxed_plan]
+        for action in ready:
+            after = beliefs.after(belief, action)
+            rest = [each for each in ready if not after.knows(self.tidying[each])]
+            needs = [x for each in planned + rest for x in each.precondition]
+            if all(after.knows(x) or not belief.knows(x) for x in needs):
+                others = [each for each in evaluation.preferred if each is not action]
+                evaluation.preferred, evaluation.tidying = [action, *others], action
+                return
 
     def explore_optimistically(self, belief: Belief, goal: vec[i64]) -> bool:
         """Explore as if all that may be true were known. False proves the goal out of reach."""
@@ -166,6 +174,10 @@ class Evaluator:
         self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Sample]
     ) -> bool:
         """Sample each new part around the world that suits the optimistic relaxed plan best."""
+        if real is belief and all(part.bits == 0.0 or part in chosen for part in belief.parts):
+            for part in belief.parts:
+                chosen.setdefault(part, self.sampler.optimistic(part))
+            return True
         is_reachable = self.explore_optimistically(real, goal)
         due = RelaxedPlan(self.graph, goal).due if is_reachable else self.graph.nevers
         for part in belief.parts:

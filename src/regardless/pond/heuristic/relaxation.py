@@ -82,11 +82,13 @@ class LabelledGraph:
         self._sated_by = vec[i64]([operator.sated_by() for operator in self.all])
         self._groups = vec[i64]([fact.group for fact in self.facts])
         self._work: i64 = 0
-        self._is_lenient = False
+        self._is_lenient = self._is_blind = False
 
-    def explore(self, belief: Belief, worlds: list[Sample], goal: vec[i64]) -> bool:
+    def explore(
+        self, belief: Belief, worlds: list[Sample], goal: vec[i64], *, is_blind: bool = False
+    ) -> bool:
         """Whether the goal can become known. Stops at the layer where it does."""
-        self._is_lenient = False
+        self._is_lenient, self._is_blind = False, is_blind
         self._begin(belief, worlds)
         for literal in goal:
             while self.known_at[literal] == NEVER:
@@ -96,7 +98,7 @@ class LabelledGraph:
 
     def explore_each_world(self, belief: Belief, worlds: list[Sample], goal: vec[i64]) -> bool:
         """Whether every world can get the goal, if a precondition need hold in only one."""
-        self._is_lenient = True
+        self._is_lenient, self._is_blind = True, False
         self._begin(belief, worlds)
         for literal in goal:
             full = self.full[self._groups[literal]]
@@ -116,7 +118,8 @@ class LabelledGraph:
         if self._grown_count == 0 and self._delayed.size > 0:
             self.layer = int(self._delayed.least()) - 1
         elif self._grown_count == 0:
-            self._sense_loosely()
+            if not self._is_blind:
+                self._sense_loosely()
             if self._grown_count == 0:
                 return False
         self._commit()
@@ -174,7 +177,7 @@ class LabelledGraph:
                 bits ^= full[word]
             gain[word] = bits
             found |= bits
-        if found != 0:
+        if found != 0 and not (operator.senses and self._is_blind):
             for target in operator.targets:
                 self._give(target, gain, number)
 

@@ -57,6 +57,7 @@ class BeliefNode:
         self.actions: list[FlatAction] = []
         self.has_all_actions = False
         self.tried = 0
+        self.tidied = 0  # how many tidying actions in a row led here
 
     def way(self) -> "list[BeliefNode]":
         """The nodes from the search's first to this one."""
@@ -285,7 +286,8 @@ class BranchSearch:
             self._samples = {}
         self.beliefs.budget.expanded += 1
         evaluator = self.evaluator
-        evaluation = evaluator.evaluate(self._key(node)[0], node.real, self.goal, self._samples)
+        chosen = None if self.aim is Aim.JOIN or self.aim is Aim.TEST else self._samples
+        evaluation = evaluator.evaluate(self._key(node)[0], node.real, self.goal, chosen)
         if evaluation is None:
             if not self.is_guess:
                 self._mark_dead(node.belief)
@@ -302,9 +304,10 @@ class BranchSearch:
         self._seen.add(self._key(node))
         node.actions = node.evaluation.preferred
         key = float(node.evaluation.estimate)
-        before = None if node.parent is None else node.parent.evaluation
-        if before is not None and before.tidying is node.action:
-            key -= 0.5  # it comes before its parent's next action
+        parent = node.parent
+        if parent and parent.evaluation and parent.evaluation.tidying is node.action:
+            node.tidied = parent.tidied + 1
+            key -= 1.0 - 0.5**node.tidied  # it comes before its parent's next action
         if self.aim is Aim.FEWER_STATES:
             key += float(BIT_WEIGHT * int(BIT_WEIGHT * node.belief.bits()))
         self.open.push(len(self.nodes), key, node.real.values)

@@ -60,7 +60,7 @@ MOST_READERS: Final = 4
 MOST_EXTRA_WORLDS: Final = 30
 """Worlds added to a sample to show that derived atoms are unknown: half a machine word."""
 
-SHORTENING_WORK: Final = 125_000
+SHORTENING_WORK: Final = 400_000
 SHORTENING_SHARE: Final = 8
 """Shortening gets this much work, and one part in so many of the search's, so it is not felt."""
 
@@ -74,6 +74,10 @@ LOPSIDED: Final = 0.3
 
 BETTER_TEST: Final = 1.4
 """How much better it must be, since the heuristic's question may also bring the goal nearer."""
+
+LAST_CHANCE: Final = 0.4
+"""The same for a test that the branch would leave behind. It may be worse, since to ask it later
+takes the way back and the way here again."""
 
 MOST_EARLY_ANSWERS: Final = 8
 """Sensing early stops at this many cases, since each one doubles the branches to plan."""

@@ -1,7 +1,7 @@
 """Takes the detours out of a plan without branches (after Nakhost and Mueller 2010).
 
 Leave one action out, and with it the later ones that then do not apply or do nothing. If the rest
-still reaches the goal, keep that.
+still reaches the goal, keep that, and try leaving out all earlier uses of the same action at once.
 """
 
 from mypy_extensions import i64
@@ -20,6 +20,7 @@ def shortened(first: PlanNode, beliefs: BeliefStore, work: i64) -> PlanNode:
         node = node.targets[0]
     end = beliefs.budget.work + work
     actions, path = _replay(beliefs, beliefs.start, actions, {})
+    swept: set[FlatAction] = set()
     # Late actions are the cheapest to test.
     place = len(actions) - 1
     while place >= 0 and beliefs.budget.work < end:
@@ -28,7 +29,14 @@ def shortened(first: PlanNode, beliefs: BeliefStore, work: i64) -> PlanNode:
         rest, after = _replay(beliefs, path[place], actions[place + 1 :], joins)
         if after[-1].knows_all(beliefs.goal):
             end += work // 8
+            needless = actions[place]
             actions, path = actions[:place] + rest, path[:place] + after
+            if needless not in swept and needless in actions[:place]:
+                swept.add(needless)
+                others = [action for action in actions[:place] if action is not needless]
+                fewer, passed = _replay(beliefs, beliefs.start, others + rest, {})
+                if passed[-1].knows_all(beliefs.goal):
+                    actions, path, place = fewer, passed, min(len(others), len(fewer))
         place -= 1
     true = beliefs.diagrams.true
     result = PlanNode(path[-1], None, [], true)

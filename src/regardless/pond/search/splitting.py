@@ -2,6 +2,7 @@
 
 The heuristic asks whether the world is the one that it assumes, so on its own it scans the suspects
 one by one. Where its question is lopsided, a test that tells much more for its cost goes first.
+So does a test of another suspect that the branch would walk away from, only to come back for it.
 """
 
 from math import log2
@@ -10,11 +11,12 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from regardless.pond.beliefs.store import Belief, Part
+from regardless.pond.beliefs.flat_bdd import UNKNOWN
+from regardless.pond.beliefs.store import Belief, Part, Successor
 from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.search.greedy import BeliefNode
 from regardless.pond.task import FlatAction
-from regardless.pond.tuning import BETTER_TEST, LOPSIDED, MOST_READERS
+from regardless.pond.tuning import BETTER_TEST, LAST_CHANCE, LOPSIDED, MOST_READERS
 from regardless.task.literals import atom_of, negated, true_literal
 
 
@@ -28,6 +30,18 @@ class Test:
         # In bits, the most states that it has split, and how many of them gave the rarer answer.
         self.most_split = 0.0
         self.rarer = 0.0
+
+    def is_left_behind(self, before: Belief, after: Belief) -> bool:
+        """Whether one of its preconditions has been given up between the two beliefs."""
+        for literal in self.actions[0].precondition:
+            if before.knows(literal) and not after.knows(literal):
+                return True
+        return False
+
+    def is_settled(self, answers: list[Successor]) -> bool:
+        """Whether one of the answers to another question would tell its result too."""
+        atoms = [atom_of(literal) for condition in self.conditions for literal in condition]
+        return any(all(each.belief.values[atom] != UNKNOWN for atom in atoms) for each in answers)
 
 
 @final
@@ -54,27 +68,33 @@ class Tests:
         """The test to do in place of the branch that ends with this observation, if any."""
         sizes = sorted([outcome.belief.bits() for outcome in end.outcomes])
         share = 1.0 - 1.0 / sum([2.0 ** (size - sizes[-1]) for size in sizes])
-        if not 0.0 < share < LOPSIDED:
+        if share <= 0.0:
             return []
         way = end.way()
         belief = way[0].belief
         part = belief.parts[self.beliefs.factors.factor_of[atom_of(end.outcomes[0].seen[0])]]
-        least = BETTER_TEST * share
-        shares = {
-            test: self._share(test, belief, part, least) for test in self._by_factor[part.factor]
-        }
-        tests = [test for test in shares if shares[test] >= least]
-        if not tests:
+        asked = way[-2].belief
+        shares: dict[Test, float] = {}
+        margins: dict[Test, float] = {}
+        for test in self._by_factor[part.factor]:
+            is_left = test.is_left_behind(belief, asked) and test.is_settled(end.outcomes)
+            if is_left or share < LOPSIDED:
+                margin = LAST_CHANCE if is_left else BETTER_TEST
+                own = self._share(test, belief, part, margin * share)
+                if own >= margin * share:
+                    shares[test], margins[test] = own, margin
+        if not shares:
             return []
-        wanted = vec[i64]([literal for test in tests for literal in test.actions[0].precondition])
+        wanted = vec[i64]([literal for test in shares for literal in test.actions[0].precondition])
         self.evaluator.explore_optimistically(belief, wanted)
         known_at = self.evaluator.graph.known_at
         best: list[FlatAction] = []
-        rate = BETTER_TEST * self._rate(share, [node.action for node in way if node.action], 0)
-        for test in tests:
+        most = self._rate(share, [node.action for node in way if node.action], 0)
+        for test in shares:
             distance = max([0] + [int(known_at[x]) for x in test.actions[0].precondition])
-            if self._rate(shares[test], test.actions, distance) > rate:
-                best, rate = test.actions, self._rate(shares[test], test.actions, distance)
+            rate = self._rate(shares[test], test.actions, distance) / margins[test]
+            if rate > most:
+                best, most = test.actions, rate
         return best
 
     def _rate(self, share: float, actions: list[FlatAction], distance: int) -> float:

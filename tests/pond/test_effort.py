@@ -1,5 +1,6 @@
 """The cost of plans with a hidden state, and the counted work of finding them."""
 
+import importlib
 import random
 import runpy
 from math import log2
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import regardless as rg
+from regardless.bdd.order import ordered_groups
 from regardless.core.budget import Budget
 from regardless.objective import Objective
 from regardless.solvers.pipeline import solve_within
@@ -27,9 +29,9 @@ def each(pattern, count):
     return " ".join(pattern.format(n, n + 1) for n in range(count))
 
 
-def solved(problem):
+def solved(problem, guarantee="strong-cyclic"):
     budget = Budget()
-    return solve_within(problem, Objective(), budget), budget.work
+    return solve_within(problem, Objective(guarantee), budget), budget.work
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,21 @@ def test_the_cheap_sensor_and_the_cheap_repair_are_chosen():
     assert plan.cost == 4 * 20
 
 
+def test_a_dear_action_is_not_shared_among_goals_of_which_only_one_is_unmet():
+    actions = """
+      (:action renew-all :effect (and (forall (?x) (not (bad ?x))) (increase (total-cost) 30)))
+      (:action look :parameters (?x) :effect (increase (total-cost) 1) :observe (bad ?x))
+      (:action mend :parameters (?x) :precondition (bad ?x)
+        :effect (and (not (bad ?x)) (increase (total-cost) 1)))
+      (:action sweep :parameters (?x) :effect (increase (total-cost) 1) :observe (near ?x))
+      (:derived (near ?x) (exists (?y) (and (covers ?x ?y) (bad ?y))))"""
+    init = " ".join(f"(covers x{late} x{early})" for late in range(64) for early in range(late))
+    init += f"(oneof {each('(bad x{0})', 64)})"
+    predicates, goal = "(bad ?x) (near ?x) (covers ?x ?y)", "(forall (?x) (not (bad ?x)))"
+    plan, _ = solved(task(predicates, actions, 64, init, goal, "(:metric minimize (total-cost))"))
+    assert plan.cost < 30
+
+
 def test_the_likely_retry_is_chosen():
     actions = """
       (:action pinch :effect (probabilistic 0.05 (held)))
@@ -128,3 +145,44 @@ def test_slips_are_looked_at_before_they_pile_up():
     predicates = "(at ?x) (next ?x ?y) (moved ?x) (cat ?x) (held)"
     _, work = solved(task(predicates, actions, 32, init, "(and (held) (at x0))"))
     assert work < 40 * 10**6
+
+
+@pytest.fixture
+def everyday(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+
+    def solve(name, size):
+        """The plan's cost over that of a good one, and the work in millions."""
+        family = importlib.import_module(f"benchmarks.everyday.tuned.{name}")
+        plan, work = solved(rg.parse_pddl(*family.make(size)), family.GUARANTEE)
+        return plan.cost / family.good_cost(size), work / 10**6
+
+    return solve
+
+
+def test_a_dear_action_that_serves_many_goals_is_used_and_the_result_saved_once(everyday):
+    assert everyday("switch_template", 48)[0] == 1
+
+
+@pytest.mark.parametrize(("name", "size"), [("expo_hall", 5), ("archive_boxes", 12)])
+def test_suspects_are_tested_before_the_agent_walks_away_from_them(everyday, name, size):
+    assert everyday(name, size)[0] <= 1.1
+
+
+def test_things_are_put_back_in_an_order_that_works(everyday):
+    assert everyday("archive_boxes", 12)[1] < 25
+
+
+def test_no_work_goes_into_a_join_that_would_need_an_observation(everyday):
+    assert everyday("led_wall", 6)[1] < 25
+
+
+def test_an_action_that_is_needed_once_is_not_repeated_for_each_goal(everyday):
+    assert everyday("solar_restart", 12)[0] <= 1.2
+
+
+def test_a_constraint_over_many_things_does_not_part_the_atoms_of_each():
+    things = [[thing, 20 + thing, 40 + thing] for thing in range(20)]
+    moves = [link for off, on, busy in things for link in ([off, on], [off, busy], [busy, on])]
+    (order,) = ordered_groups(list(range(60)), [list(range(40))], moves, Budget())
+    assert sorted(sorted(order[at : at + 3]) for at in range(0, 60, 3)) == things

@@ -28,6 +28,7 @@ from regardless.fond.strategies.partial_states import (
     without_retries,
 )
 from regardless.fond.tuning import TURN
+from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.lm_cut import LMCut
 from regardless.task.outcomes import TooManyOutcomes
 from regardless.verifier.check import verify_plan
@@ -147,6 +148,25 @@ def test_width_search_finds_a_path_wherever_there_is_a_plan():
             assert dynamics.is_goal(end.state) and finder.moves.allows_path(end.path())
             found += 1
     assert found > 20
+
+
+def test_a_path_may_pass_a_state_twice():
+    problem = rg.parse_pddl(
+        """(define (domain d) (:predicates (up) (done))
+           (:action lift :precondition (not (up)) :effect (up))
+           (:action drop :precondition (up) :effect (not (up)))
+           (:action end :precondition (up) :effect (done)))""",
+        "(define (problem p) (:domain d) (:init) (:goal (done)))",
+    )
+    request = request_for(problem, "strong")
+    search, task = PartialStateSearch(request.dead_ends()), request.task
+    numbers = {task.action_name(number): number for number in range(len(task.actions))}
+    node = PathNode(request.dynamics.start, None, -1)
+    for action in map(numbers.get, ["(lift)", "(drop)", "(lift)", "(end)"]):
+        node = PathNode(search.finder.moves.outcomes(node.state, action)[0], node, action)
+    search.planner._extend(request.dynamics.start, node)
+    assert search.advance(ENDLESS) is Status.SOLVED
+    assert [step.action for step in extract(search.plan()).steps] == ["(end)", "(lift)"]
 
 
 def as_tuples(tree):

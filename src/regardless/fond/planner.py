@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from regardless.core.strategy import Status, Strategy
 from regardless.fond.controller.controller import Controller
 from regardless.fond.controller.nodes import Link, Step
-from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
+from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves, without_loops
 from regardless.fond.weak_plans.source import PathSource
 
 
@@ -133,7 +133,7 @@ class Planner(Strategy):
                     blocked.add(each)
                     self._failed.append(each)
             return
-        for node in end.path()[1:]:
+        for node in without_loops(end.path())[1:]:
             assert node.parent is not None
             self._waiting.append(node)
             blocked.add(node.parent.state)

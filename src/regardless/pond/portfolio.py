@@ -67,7 +67,7 @@ def _easier_tasks(portfolio: BeliefPortfolio) -> Strategy:
 
 CONTINGENT: Final = [
     Share("goals in turn", _search(Aim.GOAL, in_stages=True), weight=2),
-    Share("nearest unknown first", _search(Aim.LEARN, in_stages=True), weight=2, after=16),
+    Share("nearest unknown first", _search(Aim.LEARN, in_stages=True), weight=2, after=6),
     Share("sense early", _sense_early, weight=2, after=4),
     Share("without loops", _without_loops),
     Share("easier tasks", _easier_tasks, weight=2),

@@ -10,8 +10,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.graphs import post_order
-from regardless.fond.weak_plans.safe_moves import PathNode
-from regardless.fond.weak_plans.shortening import Shortening, without_loops
+from regardless.fond.weak_plans.safe_moves import PathNode, without_loops
+from regardless.fond.weak_plans.shortening import Shortening
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of
 from regardless.task.successors import Dynamics

@@ -108,3 +108,13 @@ class SafeMoves:
         if self.is_unfair(action) and len(outcomes) > 1:
             return [self.dead_ends.picked_successor(state, action)]
         return [each for each in outcomes if each != state and each not in self.blocked]
+
+
+def without_loops(path: list[PathNode]) -> list[PathNode]:
+    last = {node.state: index for index, node in enumerate(path)}
+    result = [path[0]]
+    index = last[path[0].state] + 1
+    while index < len(path):
+        result.append(PathNode(path[index].state, result[-1], path[index].action))
+        index = last[path[index].state] + 1
+    return result

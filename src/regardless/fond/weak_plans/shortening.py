@@ -16,7 +16,7 @@ from regardless.fond.tuning import (
     SHORTENING_ESTIMATES,
     SHORTENING_WORK,
 )
-from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves
+from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves, without_loops
 from regardless.task.bits import all_hold
 from regardless.task.outcomes import Outcome
 
@@ -142,13 +142,3 @@ class Shortening:
                     state = self.select(state, move).result()[:]
                     kept.append(move)
         return kept if self.steps.covers(state) else None
-
-
-def without_loops(path: list[PathNode]) -> list[PathNode]:
-    last = {node.state: index for index, node in enumerate(path)}
-    result = [path[0]]
-    index = last[path[0].state] + 1
-    while index < len(path):
-        result.append(PathNode(path[index].state, result[-1], path[index].action))
-        index = last[path[index].state] + 1
-    return result

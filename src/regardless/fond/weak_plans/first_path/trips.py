@@ -9,8 +9,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.weak_plans.polish import Polish
-from regardless.fond.weak_plans.safe_moves import PathNode
-from regardless.fond.weak_plans.shortening import Move, without_loops
+from regardless.fond.weak_plans.safe_moves import PathNode, without_loops
+from regardless.fond.weak_plans.shortening import Move
 from regardless.task.bits import all_hold, contains
 from regardless.task.ground_task import Action
 

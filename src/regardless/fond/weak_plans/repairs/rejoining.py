@@ -61,7 +61,8 @@ class Rejoining:
     def without_refill(self, end: PathNode, planned: Step) -> PathNode:
         """If the path uses a little of a stock and then fetches more, go on with what is left."""
         node = self.refills.put_off_at(end.path(), planned)
-        return (node and adapt(node, planned, self.moves, self.steps, ANY_DEPTH)) or end
+        onward = node and adapt(node, planned, self.moves, self.steps, ANY_DEPTH)
+        return end if onward is None else self.polish.of(onward)[0]
 
     def shortcut(self, root: i64, nearby: list[Step]) -> PathNode | None:
         if not nearby or self._shortcut_trials <= 0 or self.moves.dead_ends.is_dead(root):

@@ -142,3 +142,19 @@ def test_a_limit_met_while_explaining_leaves_the_verdict():
     assert str(proof) == "No strong plan exists." and told == [proof]
     with pytest.raises(rg.GaveUp):
         budget.poll()
+
+
+@pytest.mark.parametrize(
+    ("mishap", "guarantee"), [("(and)", "strong"), ("(broken)", "strong-cyclic")]
+)
+def test_a_preference_changes_nothing_in_why_there_is_no_plan(mishap, guarantee):
+    domain = f"""(define (domain d) (:predicates (done) (tidy) (broken))
+      (:action try :precondition (not (broken)) :effect (oneof (done) {mishap}))
+      (:action sweep :effect (tidy)))"""
+    said = []
+    for goal in ("(done)", "(and (done) (preference neat (tidy)))"):
+        problem = f"(define (problem p) (:domain d) (:init) (:goal {goal}))"
+        with pytest.raises(rg.NoPlan) as proof:
+            rg.solve(rg.parse_pddl(domain, problem), guarantee)
+        said.append((str(proof.value), str(proof.value.explain())))
+    assert said[0] == said[1] and "(try)" in said[0][0]

@@ -83,7 +83,6 @@ def _amounts(
 
 def _has_plan(request: PddlRequest, model: syntax.Model) -> bool:
     objective = request.objective._replace(optimal=False, minimize=None)
-    model.preferences = []
     request.budget.spend(TRIAL_WORK)
     return first_result(PddlRequest(model, objective, request.budget)).found is not None
 

@@ -1,6 +1,7 @@
 """Picks the analysis for a PDDL task that has no plan."""
 
 from collections.abc import Iterator
+from copy import copy
 from itertools import chain
 from math import inf
 
@@ -21,6 +22,8 @@ PART_WORK = 200_000_000
 
 def task_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
     """Straight after the proof, whose kind says where to look."""
+    if request.has_preferences():
+        request = _without_preferences(request)
     model, budget = request.original, request.budget
     proof = "" if model.partial or model.uncertain else budget.strategy
     work = (budget.allowed_work - budget.work) // 2
@@ -33,6 +36,13 @@ def task_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
         yield from _part_causes(request, *part, is_brief)
     else:
         yield from _unruled_causes(request, is_brief)
+
+
+def _without_preferences(request: PddlRequest) -> PddlRequest:
+    """They never rule out a plan, and the step that weighs them is none of the user's."""
+    model = copy(request.original)
+    model.preferences = []
+    return PddlRequest(model, request.objective, request.budget)
 
 
 def _part_causes(

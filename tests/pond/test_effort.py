@@ -85,7 +85,8 @@ def test_the_cheap_sensor_and_the_cheap_repair_are_chosen():
     assert plan.cost == 4 * 20
 
 
-def test_a_dear_action_is_not_shared_among_goals_of_which_only_one_is_unmet():
+@pytest.mark.parametrize("count", [64, 128])
+def test_suspects_are_halved_whichever_search_wins_and_not_all_renewed(count):
     actions = """
       (:action renew-all :effect (and (forall (?x) (not (bad ?x))) (increase (total-cost) 30)))
       (:action look :parameters (?x) :effect (increase (total-cost) 1) :observe (bad ?x))
@@ -93,11 +94,12 @@ def test_a_dear_action_is_not_shared_among_goals_of_which_only_one_is_unmet():
         :effect (and (not (bad ?x)) (increase (total-cost) 1)))
       (:action sweep :parameters (?x) :effect (increase (total-cost) 1) :observe (near ?x))
       (:derived (near ?x) (exists (?y) (and (covers ?x ?y) (bad ?y))))"""
-    init = " ".join(f"(covers x{late} x{early})" for late in range(64) for early in range(late))
-    init += f"(oneof {each('(bad x{0})', 64)})"
+    init = " ".join(f"(covers x{late} x{early})" for late in range(count) for early in range(late))
+    init += f"(oneof {each('(bad x{0})', count)})"
     predicates, goal = "(bad ?x) (near ?x) (covers ?x ?y)", "(forall (?x) (not (bad ?x)))"
-    plan, _ = solved(task(predicates, actions, 64, init, goal, "(:metric minimize (total-cost))"))
-    assert plan.cost < 30
+    metric = "(:metric minimize (total-cost))"
+    plan, _ = solved(task(predicates, actions, count, init, goal, metric))
+    assert plan.cost == log2(count) + 1
 
 
 def test_the_likely_retry_is_chosen():

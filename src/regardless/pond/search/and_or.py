@@ -158,11 +158,8 @@ class BeliefSearch(Strategy):
             return
         problem.branch = None
         if branch.end is not None:
-            if (
-                branch.is_guess
-                or branch.tracks_state
-                or not self._test_instead(problem, branch.end)
-            ):
+            is_free = branch.aim is Aim.LEARN or not (branch.is_guess or branch.tracks_state)
+            if not (is_free and self._test_instead(problem, branch.end)):
                 self._follow(problem, branch.end)
         elif branch.skipped_unfair or (branch.aim is Aim.ONE_STATE and branch.nodes):
             self.status = Status.FAILED

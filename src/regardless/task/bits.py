@@ -61,20 +61,16 @@ def changes(before: vec[i64], after: vec[i64]) -> vec[i64]:
 
 def lowest_bit(word: i64) -> i64:
     """The position of the lowest set bit of a word that is not zero."""
-    position: i64 = 0
-    if word & 0xFFFFFFFF == 0:
-        position = 32
-        word >>= 32
-    if word & 0xFFFF == 0:
-        position += 16
-        word >>= 16
-    if word & 0xFF == 0:
-        position += 8
-        word >>= 8
-    while word & 1 == 0:
-        position += 1
-        word >>= 1
-    return position
+    # Each mask tells one binary digit of the position. Branches would mostly be mispredicted.
+    lowest = word & -word
+    return (
+        i64(lowest & 0x5555555555555555 == 0)
+        | i64(lowest & 0x3333333333333333 == 0) << 1
+        | i64(lowest & 0x0F0F0F0F0F0F0F0F == 0) << 2
+        | i64(lowest & 0x00FF00FF00FF00FF == 0) << 3
+        | i64(lowest & 0x0000FFFF0000FFFF == 0) << 4
+        | i64(lowest & 0x00000000FFFFFFFF == 0) << 5
+    )
 
 
 def packed(words: vec[i64], base: vec[i64]) -> vec[i64]:

@@ -117,3 +117,9 @@ def test_a_dash_is_the_standard_stream(cli, folder):
     assert (code, out) == (2, "")
     assert "standard output holds the report" in err
     assert not (folder / "-").exists()
+
+
+def test_help_lists_the_commands_and_nothing_else_under_them(cli):
+    code, out, _ = cli("--help")
+    assert code == 0
+    assert out.partition("commands:")[2].split()[:2] == ["COMMAND", "solve"]

@@ -8,7 +8,8 @@ from types import ModuleType
 def _import_argparse_untranslated() -> None:
     """It would have gettext seek translations that Python does not ship: a tenth of a small run."""
     english = ModuleType("gettext")
-    vars(english).update(gettext=str, ngettext=lambda one, many, count: one if count == 1 else many)
+    vars(english)["gettext"] = lambda text: text
+    vars(english)["ngettext"] = lambda one, many, count: one if count == 1 else many
     sys.modules["gettext"] = english
     try:
         import_module("argparse")

@@ -225,11 +225,11 @@ class GreedySearch(PathSearch):
         elif not moves.is_unfair(action):
             self.found = arrival
             # The path should not count on luck: better outcomes can then join it further on.
-            gains = [each.score for each in children if each.score < visit.score]
+            modest = max([each.score for each in children if each.score < visit.score], default=0)
             for each in children:
-                if gains and each.score < max(gains):
+                if each.score < modest:
                     each = Visit(
-                        each.node, each.stage, max(gains) + 1, each.subgoals, each.relaxed_plan
+                        each.node, each.stage, modest + 1, each.subgoals, each.relaxed_plan
                     )
                 self._enqueue(each)
         elif children and (worst := max(children, key=_score)).score > worst_seen:

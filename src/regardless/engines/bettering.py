@@ -92,9 +92,9 @@ class _TimeIsUp(Exception):
 
 @contextmanager
 def optional(budget: Budget, seconds: float | None) -> Iterator[None]:
-    """A block whose work can be done without."""
+    """A block whose work can be done without. No search in it counts as the one that decided."""
     deadline = monotonic() + (inf if seconds is None else seconds)
-    show = budget.on_progress
+    show, decided_by = budget.on_progress, budget.strategy
 
     def watch(phase: str, stats: Stats) -> None:
         if monotonic() >= deadline:
@@ -108,7 +108,7 @@ def optional(budget: Budget, seconds: float | None) -> Iterator[None]:
             budget.on_progress, budget.has_plan = watch, True
             yield
         finally:
-            budget.on_progress = show
+            budget.on_progress, budget.strategy = show, decided_by
 
 
 def _announce(request: Request, plan: Plan) -> None:

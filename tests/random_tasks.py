@@ -339,6 +339,10 @@ def random_restless_task(seed):
     fix = rng.choice(
         [change("?a"), ("oneof", change("?a"), change("?a")), _literal((statuses[0], "?a"), True)]
     )
+    take = (
+        (rng.choice(statuses), "?a"),
+        ("and", *[("not", (each, "?a")) for each in statuses], ("taken", "?a")),
+    )
     actions = [
         Action("go", (here, there), road, ("and", moves, *harm, world)),
         Action("wait", (), ("and",), rng.choice([world, drift()])),
@@ -351,7 +355,10 @@ def random_restless_task(seed):
     ]
     goals = [("at", things[-1]), ("not", ("dent",)), ("forall", each, test("?x"))]
     goal = ("and", *rng.choice([goals[:2], goals[:2], goals[2:], goals]))
+    if seed % 3 == 0:
+        actions.append(Action("take", (here,), *take))
+        goal = ("and", rng.choice(goals), ("taken", things[0]), ("taken", things[2]))
     initial = {("at", things[0]), *(("next", a, b) for a, b in pairwise(things))}
     initial |= {(rng.choice(statuses), x) for x in things if statuses[1:] or rng.random() < 0.5}
-    predicates = dict.fromkeys([*statuses, "at"], 1) | {"next": 2, "dent": 0}
+    predicates = dict.fromkeys([*statuses, "at", "taken"], 1) | {"next": 2, "dent": 0}
     return Task({"object": things}, predicates, actions, frozenset(initial), goal, [], False)

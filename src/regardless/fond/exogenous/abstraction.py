@@ -1,10 +1,11 @@
 """A task in which the agent follows only the variables that it has just looked at.
 
-A look is an unfair action that gives a variable any of its values, brings it into view, and forgets
-the others. Nature's choices about a variable are listed only while it is in view. One that has
-reached its goal stays known out of view; where nature may spoil such variables, it either spoils
-none, or all are forgotten. So every real outcome is among the abstract ones, every abstract one can
-happen or is worse than one that can, and a plan for this task is a plan for the real one.
+A look is an unfair action that gives a variable any value that it may have by then, brings it into
+view, and forgets the others. Nature's choices about a variable are listed only while it is in view.
+One that has reached its goal stays known out of view; where nature may spoil such variables, it
+either spoils none, or all are forgotten. So every real outcome is among the abstract ones, every
+abstract one can happen or is worse than one that can, and a plan for this task is a plan for the
+real one.
 """
 
 from math import prod
@@ -67,6 +68,11 @@ class Abstraction:
         task.initial = vec[i64](
             [x for x in range(real.basic_count) if has(start, x) and x not in knowledge.variable_of]
         )
+        for number, variable in enumerate(variables):
+            if variable.touching:
+                task.initial = append(task.initial, knowledge.untouched(number) >> 1)
+            for effect in [task.actions[each].effect for each in variable.touching]:
+                effect.literals = append(effect.literals, knowledge.untouched(number) ^ 1)
         task.thresholds = real.thresholds
         knowledge.finish(task)
 
@@ -194,7 +200,10 @@ class Abstraction:
         for number in view:
             variable = self.variables[number]
             literals += [self.knowledge.known(number), self.knowledge.in_view(number)]
-            parts.append(_choice([_when([], variable.literals(x), []) for x in variable.values]))
+            sight, untouched = _any_of(variable, variable.values), self.knowledge.untouched(number)
+            if variable.touching:
+                parts.append(_when([untouched], [], [_any_of(variable, variable.untouched_values)]))
+            parts.append(_when([untouched ^ 1], [], [sight]) if variable.touching else sight)
         needs = vec[i64]([x for number in view for x in self._occasions.needs(number)])
         effect = _when([], literals, parts)
         return Action(len(self.real.schemas), vec[i64](), needs, effect, vec[i64]())
@@ -213,6 +222,10 @@ def _when(condition: list[int], literals: list[int], parts: list[Effect]) -> Eff
     return Effect(
         vec[i64](condition), vec[i64](literals), vec[Effect](flat), is_choice=False, cost=0.0
     )
+
+
+def _any_of(variable: Variable, values: list[int]) -> Effect:
+    return _choice([_when([], variable.literals(value), []) for value in values])
 
 
 def _choice(branches: list[Effect]) -> Effect:

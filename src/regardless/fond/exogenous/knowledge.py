@@ -1,8 +1,8 @@
 """Conditions on a state in which some variables are unknown, as conditions on an abstract state.
 
-The abstract task has the basic atoms of the real one, and two more for each variable. The atoms of
-a variable mean something only while it is known. A condition is then sure, or only possible, as in
-the translations of conformant planning (Palacios and Geffner 2009).
+The abstract task has the basic atoms of the real one, and three more for each variable. The atoms
+of a variable mean something only while it is known. A condition is then sure, or only possible, as
+in the translations of conformant planning (Palacios and Geffner 2009).
 """
 
 from typing import Final, final
@@ -26,7 +26,7 @@ class Knowledge:
         self.dynamics = dynamics
         self.variables = variables
         self.real_count: int = dynamics.task.basic_count
-        self.basic_count = self.real_count + 2 * len(variables)
+        self.basic_count = self.real_count + 3 * len(variables)
         self.variable_of = {atom: n for n, each in enumerate(variables) for atom in each.atoms}
         self._subjects: dict[Effect, int] = {}
         self._rules = vec[Rule]()
@@ -45,11 +45,15 @@ class Knowledge:
                     self._uncertain.add(rule.head)
 
     def known(self, variable: int) -> int:
-        return 2 * (self.real_count + 2 * variable)
+        return 2 * (self.real_count + 3 * variable)
 
     def in_view(self, variable: int) -> int:
         """A variable in view is known, and is followed through every outcome."""
         return self.known(variable) + 2
+
+    def untouched(self, variable: int) -> int:
+        """Known or not, it has one of its `untouched_values`."""
+        return self.known(variable) + 4
 
     def subject(self, effect: Effect) -> int:
         """The one variable whose atoms it sets, if it sets no others. Else negative."""
@@ -102,7 +106,7 @@ class Knowledge:
                 body = derived.rules[number].body
                 literals = self.sure(body) if is_sure else self.possible(body)
                 self._add_rule(self._derived[atom, is_sure], literals)
-        task.predicates = [*real.predicates, "known", "in-view"]
+        task.predicates = [*real.predicates, "known", "in-view", "untouched"]
         task.atoms = real.atoms[: self.real_count]
         for variable in self.variables:
             for predicate in range(len(real.predicates), len(task.predicates)):

@@ -54,17 +54,18 @@ class Refinement:
                 )
                 waiting += ends
         numbers = {step: n for n, step in enumerate([x for x in self.steps if x in forks])}
-        ranges = [self._range(variable) for variable in self.abstraction.variables]
+        variables = self.abstraction.variables
+        ranges = [(self._range(x, x.values), self._range(x, x.untouched_values)) for x in variables]
         ahead = self._looks_ahead()
         steps: list[model.Step] = []
         for step in numbers:
             when = self._named(self._literals(step))
             pinned = {literal >> 1 for literal in self._literals(step)}
+            given = {int(literal) for literal in step.when.literals}
             for number in _members(ahead[step]):
-                if ranges[number] and not pinned.issuperset(
-                    self.abstraction.variables[number].atoms
-                ):
-                    when.append(ranges[number])
+                values = ranges[number][self.knowledge.untouched(number) in given]
+                if values and not pinned.issuperset(variables[number].atoms):
+                    when.append(values)
             then = [model.Branch(self._test(test), numbers.get(to)) for test, to in forks[step]]
             steps.append(
                 model.Step(self.real.task.action_name(step.action), tuple(when), tuple(then))
@@ -144,11 +145,11 @@ class Refinement:
                     waiting.append(link.source)
         return ahead
 
-    def _range(self, variable: Variable) -> str:
-        if len(variable.values) == 1 << len(variable.atoms):
+    def _range(self, variable: Variable, values: list[int]) -> str:
+        if len(values) == 1 << len(variable.atoms):
             return ""
-        values = [" ".join(self._named(variable.literals(value))) for value in variable.values]
-        return "(or " + " ".join([f"(and {value})" for value in values]) + ")"
+        cases = [" ".join(self._named(variable.literals(value))) for value in values]
+        return "(or " + " ".join([f"(and {case})" for case in cases]) + ")"
 
     def _test(self, cube: Cube) -> tuple[str, ...]:
         true, false = _members(cube[0]), _members(cube[1])

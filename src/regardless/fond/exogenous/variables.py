@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from regardless.task.achievers import Setters
 from regardless.task.bits import has
-from regardless.task.ground_task import Effect, Task
+from regardless.task.ground_task import Action, Effect, Task
 from regardless.task.literals import atom_of, is_negative
 from regardless.task.successors import Dynamics
 
@@ -34,6 +34,10 @@ class Variable:
         self._bits = {atom: 1 << place for place, atom in enumerate(atoms)}
         self.goal = [int(x) for x in dynamics.task.goal if atom_of(x) in self._bits]
         self.values = [self.value_in(dynamics.state(dynamics.start))]
+        # The values that it keeps to until an action that asks about it leads out of them, and
+        # those actions: a parcel is on its way or has come, until it is fetched.
+        self.untouched_values = self.values
+        self.touching: list[int] = []
         self._shared: dict[tuple[int, int], set[Change]] = {}
 
     def value_in(self, state: vec[i64]) -> int:
@@ -66,19 +70,34 @@ class Variable:
     def list_values(self, task: Task, setters: Setters) -> bool:
         """False if there are too many."""
         if len(self.atoms) == 1:
-            self.values = [1, 0]
+            self.values = self.untouched_values = [1, 0]
             return True
         literals = [2 * atom + sign for atom in self.atoms for sign in range(2)]
         numbers = sorted({int(number) for x in literals for number in setters.of(x)})
+        asking = [n for n in numbers if self._is_asked_about(task.actions[n].precondition)]
+        if not self._close(task, sorted(set(numbers).difference(asking))):
+            return False
+        self.untouched_values = untouched = self.values[:]
+        for number in asking:
+            if any(self._after(task.actions[number], x).difference(untouched) for x in untouched):
+                self.touching.append(number)
+        return not self.touching or self._close(task, numbers)
+
+    def _is_asked_about(self, condition: vec[i64]) -> bool:
+        return any(atom_of(literal) in self._bits for literal in condition)
+
+    def _close(self, task: Task, numbers: list[int]) -> bool:
         for value in self.values:
             for number in numbers:
-                action = task.actions[number]
-                if self.allows(value, action.precondition):
-                    found = self.successors(action.effect, value)
-                    self.values += sorted(found.difference(self.values))
+                found = self._after(task.actions[number], value)
+                self.values += sorted(found.difference(self.values))
             if len(self.values) > MOST_VALUES:
                 return False
         return True
+
+    def _after(self, action: Action, value: int) -> set[int]:
+        applies = self.allows(value, action.precondition)
+        return self.successors(action.effect, value) if applies else set()
 
     def _changes(self, effect: Effect, value: int) -> set[Change]:
         if effect.shared >= 0 and (effect.shared, value) in self._shared:

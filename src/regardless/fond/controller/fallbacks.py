@@ -27,8 +27,8 @@ class Fallbacks:
         self.round: i64 = 0
         self._ladders: list[list[int]] = []
         self._rungs: dict[int, tuple[int, int]] = {}
-        # For a link and a ladder: the round of the last pull, or -1 once the link tests it.
-        self._pulls: dict[tuple[Link, int], int] = {}
+        # By link, ladder and direction: the round of the last pull, or -1 once the link tests it.
+        self._pulls: dict[tuple[Link, int, int], int] = {}
 
     def enable(self) -> None:
         self._ladders = self.dynamics.task.ladders()
@@ -43,15 +43,14 @@ class Fallbacks:
             return []
         made: list[Link] = []
         for literal in self._tightest(link, literals):
-            number = self._rungs[atom_of(literal)][0]
-            last = self._pulls.get((link, number))
-            if last in (-1, self.round) or (
-                target is source and self._wears(link, source, literal)
-            ):
-                self._pulls[link, number] = -1
-                made.append(self._fallback(link, source, literal))
+            key = link, self._rungs[atom_of(literal)][0], literal & 1
+            if target is source:
+                comes_round = self._wears(link, source, literal)
             else:
-                self._pulls[link, number] = self.round
+                comes_round = self._pulls.get(key) in (-1, self.round)
+            self._pulls[key] = -1 if comes_round else self.round
+            if comes_round:
+                made.append(self._fallback(link, source, literal))
         return made
 
     def _tightest(self, link: Link, literals: vec[i64]) -> list[int]:

@@ -13,10 +13,13 @@ from regardless.fond.weak_plans.safe_moves import PathNode, without_loops
 from regardless.fond.weak_plans.shortening import Move
 from regardless.task.bits import all_hold, contains
 from regardless.task.ground_task import Action
+from regardless.task.literals import atom_of
 
 TRIP_WORK: Final = 150_000
 TRIP_REWARD: Final = 4000
 """For saving a first trip; and with that, for each action of the path, to save the next."""
+LOADS_ON_CREDIT: Final = 3
+"""Places at which loads are brought forward with no trip saved yet: that needs their unloading."""
 
 
 @final
@@ -28,10 +31,12 @@ class Trips:
         self.actions = self.dynamics.task.actions
         self.budget = self.dynamics.budget
         self._moves: dict[PathNode, Move] = {}
+        self._loads: dict[int, bool] = {}
         self._deadline: i64 = self.budget.work + TRIP_WORK
 
     def fewer(self, end: PathNode) -> PathNode:
         path, place = end.path(), 0
+        shortest, credit = path, LOADS_ON_CREDIT
         if any(self.shortening.dead_ends.is_wide(node.action) for node in path[1:]):
             return end
         while place < len(path) - 2 and self.budget.work < self._deadline:
@@ -40,25 +45,43 @@ class Trips:
             if sooner is not None:
                 shorter = self.pricing.without_stopovers(without_loops(sooner.path()), place)
             if len(shorter) < len(path):
-                path = shorter
-                self._deadline = self.budget.work + TRIP_WORK + TRIP_REWARD * len(path)
+                path = shortest = shorter
+                credit = LOADS_ON_CREDIT
+            elif credit and sooner is not None and self._is_load(shorter[place + 1].action):
+                path, place, credit = shorter, place + 1, credit - 1
             else:
                 place += 1
-        return path[-1] if path[-1] is end or self.shortening.moves.allows_path(path) else end
+                continue
+            self._deadline = self.budget.work + TRIP_WORK + TRIP_REWARD * len(path)
+        is_kept = shortest[-1] is end or self.shortening.moves.allows_path(shortest)
+        return shortest[-1] if is_kept else end
+
+    def _is_load(self, action: i64) -> bool:
+        """Whether it changes numbers, and nothing else."""
+        if action not in self._loads:
+            task = self.dynamics.task
+            literals = self.actions[action].effect.all_literals(vec[i64]())
+            self.budget.spend(5 * len(literals))
+            self._loads[action] = all(task.is_threshold(atom_of(x)) for x in literals)
+        return self._loads[action]
 
     def _done_now(self, path: list[PathNode], place: int) -> PathNode | None:
         """The path with those later actions brought to this place that spoil nothing between."""
         node, later = path[place], path[place + 1 :]
         self.budget.spend(10 * len(later))
-        # An action that the path repeats is part of its trips, and not what it makes them for.
+        # A repeated action is part of the trips, and not what they are for, unless it is a load.
         counts: dict[int, int] = {}
         for each in later:
             counts[each.action] = counts.get(each.action, 0) + 1
         rest: list[Move] = []
+        refused: set[int] = set()
         done = 0
-        for index in range(1, len(later)):
-            if counts[later[index].action] > 1:
+        first_other = next((n for n, x in enumerate(later) if x.action != later[0].action), 1)
+        for index in range(first_other, len(later)):
+            own = later[index].action
+            if counts[own] > 1 and (own in refused or not self._is_load(own)):
                 continue
+            refused.add(own)
             for action in self._ways(node, later[index].action):
                 if self.budget.work > self._deadline and not done:
                     return None
@@ -66,6 +89,7 @@ class Trips:
                 moved = self._brought_forward(node, rest, index - done, action)
                 if moved is not None:
                     node, rest, done = self.shortening.take(node, moved[0]), moved[1:], done + 1
+                    refused.discard(own)
                     break
         for move in rest if done else []:
             node = self.shortening.take(node, move)

@@ -13,8 +13,8 @@ from mypy_extensions import i64
 from regardless.core.graphs import post_order
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.relaxed_task import RelaxedTask
-from regardless.task.bits import assign
-from regardless.task.literals import negated
+from regardless.task.bits import assign, has
+from regardless.task.literals import negated, true_literal
 from regardless.task.outcomes import (
     Outcome,
 )
@@ -109,3 +109,17 @@ def _goal_state(dynamics: Dynamics, steps: dict[int, GoalAchiever]) -> vec[i64]:
         assign(state, goal)
     dynamics.derived.derive(state)
     return state
+
+
+def goal_rounds(dynamics: Dynamics) -> list[vec[i64]]:
+    """Stages in which the numbers that must rise do so together, one value at a time."""
+    goal, start = dynamics.task.goal, dynamics.state(dynamics.start)
+    wanted = {int(literal) for literal in goal}
+    climbs: list[list[int]] = []
+    for atoms in dynamics.task.ladders():
+        unmet = [int(true_literal(atom)) for atom in atoms if not has(start, atom)]
+        if tops := [place for place, literal in enumerate(unmet) if literal in wanted]:
+            climbs.append(unmet[: tops[-1] + 1])
+    rounds = max(map(len, climbs)) if len(climbs) > 1 else 0
+    stages = [vec[i64]([x[min(n, len(x) - 1)] for x in climbs]) for n in range(rounds - 1)]
+    return [*stages, goal]

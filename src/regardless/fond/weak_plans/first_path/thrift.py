@@ -7,7 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from regardless.fond.tuning import MOST_THRIFT, THRIFT_ROUNDS, THRIFT_WORK
+from regardless.fond.tuning import DEAR, MOST_THRIFT, THRIFT_ROUNDS, THRIFT_WORK
 from regardless.fond.weak_plans.first_path.risks import Risks
 from regardless.fond.weak_plans.greedy import PathSearch, SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
@@ -15,6 +15,7 @@ from regardless.fond.weak_plans.nearest_first import start_search
 from regardless.fond.weak_plans.polish import Polish
 from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.ff import FFHeuristic
+from regardless.heuristics.goal_agenda import goal_rounds
 from regardless.heuristics.relaxed_task import RelaxedTask
 
 NEAR_ENOUGH: Final = 1.15
@@ -44,6 +45,11 @@ class Thrift:
         is_new = self._is_hopeful or self._is_repriced or risks.is_surprised()
         waiting = [x for x in styles if x.is_priced and not x.presses_on]
         waiting = [x for x in waiting if is_new or x is not self.style]
+        if self.lookahead.prices.are_stated and self._lowest > DEAR * self._hoped:
+            self.work += int(THRIFT_WORK * min(MOST_THRIFT, self._lowest / max(1.0, self._hoped)))
+            # One dear action may serve a round of all the goals, and the relaxation sees only that.
+            if len(rounds := goal_rounds(self.lookahead.dynamics)) > 1:
+                waiting.insert(0, SearchStyle(rounds, is_final=True, is_priced=True))
         if risks.is_risky() and not all(self.lookahead.moves.dead_ends.unfair):
             self.work += int(THRIFT_WORK * min(MOST_THRIFT, risks.total / risks.plain))
             goal = styles[0].stages[-1]

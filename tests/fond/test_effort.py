@@ -138,6 +138,40 @@ def test_a_strong_plan_fills_the_cart_too(family):
     assert solved(family("picking").make(3), "strong", 100).worst_case == 51
 
 
+def test_a_remedy_that_a_mishap_offers_is_taken_if_it_is_cheaper_than_starting_over(family):
+    hiring = family("hiring")
+    domain, problem = hiring.make(8)
+    plan = solved((domain, problem), "strong-cyclic", 30)
+    assert plan.expected_cost == pytest.approx(hiring.good_cost(8))
+    dear = domain.replace("(total-cost) 10", "(total-cost) 100")
+    assert "raise-offer" not in solved((dear, problem), "strong-cyclic", 30).to_json()
+
+
+def test_a_counted_load_is_made_up_before_the_trip(family):
+    plan = solved(family("tugger").make(8), "strong-cyclic", 400)
+    assert plan.expected_cost <= 1.1 * family("tugger").good_cost(8)
+
+
+def test_one_dear_action_serves_a_whole_round(family):
+    plan = solved(family("headings").make(4), "strong-cyclic", 100)
+    assert plan.expected_cost <= 1.3 * family("headings").good_cost(4)
+
+
+def test_a_retry_that_leaves_a_number_alone_does_not_test_it(family):
+    plan = solved(family("node_drain").make(6), "strong-cyclic", 50)
+    assert len(plan.steps) <= 7 * 6
+
+
+def test_a_thing_that_has_yet_to_come_cannot_have_gone(family):
+    assert len(solved(family("docks").make(24), "strong-cyclic", 50).steps) <= 6 * 24
+
+
+def test_statistics_name_the_strategy_that_decided_and_not_one_that_bettered(family):
+    plan = solved(family("matches").make(6), "strong", 100)
+    first = rg.solve(rg.parse_pddl(*family("matches").make(6)), "strong", improve=0)
+    assert plan.stats.strategy == first.stats.strategy
+
+
 def test_errands_along_a_street_are_run_in_one_sweep():
     houses = list(range(1, 41))
     Random(1).shuffle(houses)

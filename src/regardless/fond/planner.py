@@ -33,6 +33,8 @@ class Planner(Strategy):
         # The states on a short cut, which get new steps even if they have old ones.
         self._shortcut: set[int] = set()
         self._may_cut_short = False
+        # The first step of the link's short cut, which may be cheaper and yet no shallower.
+        self._cut_step: Step | None = None
         # For each waiting state, how many had failed when it began to wait.
         self._marks: dict[int, int] = {}
 
@@ -55,7 +57,7 @@ class Planner(Strategy):
             elif link is not None:
                 if not self._close(link):
                     return self.moves.dead_ends.status_if_lost()
-                self._link = None
+                self._link = self._cut_step = None
             else:
                 self._link = link = self.controller.next_link()
                 if link is None:
@@ -78,7 +80,7 @@ class Planner(Strategy):
         """The link's state has a step by now, or is dead. False if that is the start."""
         if link.is_dropped:
             return True
-        target = self.controller.steps.match(link.state)
+        target = self._cut_step or self.controller.steps.match(link.state)
         if target is not None:
             self.controller.connect(link, target)
             return True
@@ -117,7 +119,9 @@ class Planner(Strategy):
                 planned = self.controller.steps.match(move.state)
                 self._wanted = outcome, [] if planned is None else [planned]
                 return
-        self.controller.add(state, move.action, move.state, is_unfair)
+        step = self.controller.add(state, move.action, move.state, is_unfair)
+        if state in self._shortcut and self._link is not None and state == self._link.state:
+            self._cut_step = None if step.is_retracted else step
         self._win(state)
 
     def _is_covered(self, state: i64) -> bool:

@@ -75,6 +75,8 @@ SECOND_LOOK: Final = 200
 """Estimates that the search for a cheaper end then gets."""
 TOLERATED_SETBACK: Final = 2
 """How many steps behind its action a mishap may rejoin the plan, with no short cut sought."""
+REMEDY_GAIN: Final = 0.8
+"""A remedy adds a step, so it may cost no more than this share of the steps that it saves."""
 SHORTCUT_TRIALS: Final = 4
 """Searches for a short cut that may fail, at the outset and after each that does not."""
 SHORTCUT_WORK: Final = 5_000_000
@@ -93,7 +95,8 @@ TOUR_GAIN: Final = 0.85
 THRIFT_WORK: Final = 2_000_000
 """What may always be spent on a cheaper first path, beside a part of what the first one took."""
 MOST_THRIFT: Final = 20.0
-"""A path gets as many times THRIFT_WORK as its risks multiply its cost, up to this."""
+"""A path gets as many times THRIFT_WORK as its risks multiply its cost, up to this. Where costs
+are stated, a dear one also gets as many times as it costs more than the relaxed plan."""
 SIZE_WEIGHT: Final = 0.25
 """Of two plans, one with twice the steps must cost a sixth less to be preferred."""
 DEAR_SETBACKS: Final = 1.5

@@ -78,7 +78,7 @@ class Controller:
             self._growing.push(float(step.depth), step.number)
             self._settle()
 
-    def add(self, state: i64, action: i64, planned: i64, is_unfair: bool) -> None:
+    def add(self, state: i64, action: i64, planned: i64, is_unfair: bool) -> Step:
         """Add a step. Its outcome `planned` has a match; if the action is unfair, all do."""
         dynamics = self.dynamics
         links: list[Link] = []
@@ -110,6 +110,7 @@ class Controller:
         if self.makes_hubs and self._opens_much(step):
             self._make_hub(step)
         self._settle()
+        return step
 
     def _opens_much(self, step: Step) -> bool:
         """Whether several outcomes lack a step, or one does where the plan would have ended."""

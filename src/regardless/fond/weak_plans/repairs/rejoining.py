@@ -65,18 +65,31 @@ class Rejoining:
         return end if onward is None else self.polish.of(onward)[0]
 
     def shortcut(self, root: i64, nearby: list[Step]) -> PathNode | None:
-        if not nearby or self._shortcut_trials <= 0 or self.moves.dead_ends.is_dead(root):
+        if not nearby or root == nearby[-1].state or self.moves.dead_ends.is_dead(root):
             return None
         budget = self.moves.dynamics.budget
         if self.steps.hubs or self._shortcut_work > SHORTCUT_WORK + budget.work // SHORTCUT_SHARE:
             return None
-        known, source = self.steps.match(root), nearby[-1]
-        if known is None or known.depth <= source.depth + TOLERATED_SETBACK:
+        known, source, began = self.steps.match(root), nearby[-1], budget.work
+        if known is None or known.depth < source.depth:
             return None
-        self.steps.ceiling, began = source.depth, budget.work
+        end = None
+        if self.lookahead.prices.are_stated:
+            from regardless.fond.weak_plans.repairs.remedies import remedy
+
+            end = remedy(root, source, known, self.lookahead)
+        if end is None or not self.polish.is_safe(end):
+            end = self._shorter(root, nearby, known)
+        self._shortcut_work += budget.work - began
+        return end
+
+    def _shorter(self, root: i64, nearby: list[Step], known: Step) -> PathNode | None:
+        source = nearby[-1]
+        if self._shortcut_trials <= 0 or known.depth <= source.depth + TOLERATED_SETBACK:
+            return None
+        self.steps.ceiling = source.depth
         end = self._repair(root, nearby)
         self.steps.ceiling = ANY_DEPTH
-        self._shortcut_work += budget.work - began
         joined = None if end is None else self.steps.match(end.state)
         if end is not None and joined is not None and self.polish.is_safe(end):
             if joined.depth + len(end.path()) < known.depth:

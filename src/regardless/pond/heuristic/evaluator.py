@@ -41,6 +41,16 @@ class Evaluation:
         self.sensing = [actions[number] for why, _, number in usable if why == SENSE]
         self.tidying: FlatAction | None = None
 
+    def keep_order(self, ranks: dict[FlatAction, int]) -> None:
+        """Put the observations in the order in which the plan first made them, and new ones last.
+        As in a decision diagram, branches that ask in one order can share what follows."""
+        sensing = set(self.sensing)
+        places = [place for place, each in enumerate(self.preferred) if each in sensing]
+        ranked = sorted([(ranks.get(self.preferred[place], len(ranks)), place) for place in places])
+        actions = [self.preferred[place] for _, place in ranked]
+        for place, action in zip(places, actions, strict=True):
+            self.preferred[place] = action
+
 
 @final
 class Counterexample:

@@ -302,6 +302,7 @@ class BranchSearch:
     def _push(self, node: BeliefNode) -> None:
         assert node.evaluation is not None
         self._seen.add(self._key(node))
+        node.evaluation.keep_order(self.plan.asked)
         node.actions = node.evaluation.preferred
         key = float(node.evaluation.estimate)
         parent = node.parent

@@ -13,6 +13,7 @@ from regardless.bdd.diagrams import Bdd
 from regardless.pond.beliefs.flat_bdd import UNKNOWN
 from regardless.pond.beliefs.store import Belief
 from regardless.pond.search.regions import PlanNode, Regions
+from regardless.pond.task import FlatAction
 
 
 @final
@@ -23,6 +24,7 @@ class OpenNodes:
         self.regions = regions
         self.beliefs = regions.beliefs
         self.may_loop = may_loop
+        self.asked: dict[FlatAction, int] = {}  # observations, ranked by their first use
         self.nodes: list[PlanNode] = []
         factors = self.beliefs.factors
         self._certain = [atom for atom in range(factors.basic_count) if factors.slots[atom] < 0]
@@ -30,6 +32,8 @@ class OpenNodes:
         self._finishing: dict[PlanNode, Bdd] = {}
 
     def push(self, node: PlanNode) -> None:
+        if node.action is not None and len(node.outcomes) > 1:
+            self.asked.setdefault(node.action, len(self.asked))
         node.place = node.low = len(self.nodes)
         self.nodes.append(node)
         if self.may_loop:

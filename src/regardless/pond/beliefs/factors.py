@@ -37,7 +37,7 @@ class Factors:
         self._cones: dict[int, list[int]] = {}
         self._above: dict[int, list[int]] = {}
         # The derived atoms that actions and the goal read, and not just the first constraints.
-        self.derived = self._read_derived()
+        self.derived = self._read_derived(observed=True)
         self.hidden = self._spread()
         basic = [atom for atom in sorted(self.hidden) if atom < task.basic_count]
         self.groups = ordered_groups(basic, self.start_links(), self._links(), budget)
@@ -98,12 +98,13 @@ class Factors:
         lists = [[literal] for literal in problem.constraints] + problem.exactly_one
         return [self.hidden_in(literals) for literals in lists]
 
-    def _read_derived(self) -> list[int]:
+    def _read_derived(self, *, observed: bool) -> list[int]:
         if len(self.problem.task.atoms) == self.basic_count:
             return []
         read = [atom_of(literal) for literal in self.problem.goal]
         for action in self.problem.actions:
-            read.extend([atom_of(literal) for literal in action.precondition] + action.observes)
+            read.extend([atom_of(literal) for literal in action.precondition])
+            read.extend(action.observes if observed else [])
             for effect in action.effects:
                 read.extend([atom_of(literal) for literal in effect.condition])
         return sorted([atom for atom in self.below(read) if atom >= self.basic_count])
@@ -130,14 +131,15 @@ class Factors:
         """Certain atoms that a rule joins to hidden ones, as in "locked or swept".
 
         Branches differ in them for good, and can meet again only if regions relate the two. Those
-        that pass to and fro together, such as places, would tie all factors into one.
+        that pass to and fro together, such as places, would tie all factors into one. In a
+        rule that is only observed they are a sensor's setting, and mark no case.
         """
         actions = self.problem.actions
         if not self.derived or not any(action.observes for action in actions):
             return []
         sets = {x for action in actions for effect in action.effects for x in effect.literals}
         marks: set[int] = set()
-        for head in self.derived:
+        for head in self._read_derived(observed=False):
             if head not in self.recursive and not hidden.isdisjoint(self.cone(head)):
                 marks.update([atom_of(x) for body in self.bodies.get(head, []) for x in body])
         marks = {atom for atom in marks - hidden if 2 * atom in sets or 2 * atom + 1 in sets}

@@ -87,6 +87,8 @@ class Formulas:
             while again:
                 again = False
                 for rule in rules:
+                    if self._is_ruled_out(rule.body, values):
+                        continue
                     self.diagrams.spend(100)
                     body = [self.literal(literal, values, derived) for literal in rule.body]
                     before = derived[rule.head - task.basic_count]
@@ -94,6 +96,17 @@ class Formulas:
                     derived[rule.head - task.basic_count] = after
                     again = again or (stratum.is_recursive and after != before)
         return derived
+
+    def _is_ruled_out(self, body: vec[i64], values: bytes) -> bool:
+        """Whether a certain atom is against it, which takes no diagram to see."""
+        factors = self.factors
+        factors.budget.spend(3)
+        for literal in body:
+            atom = atom_of(literal)
+            is_certain = atom < factors.basic_count and factors.slots[atom] < 0
+            if is_certain and (values[atom] == 1) == is_negative(literal):
+                return True
+        return False
 
     def transition(
         self, effects: list[ConditionalEffect], values: bytes, derived: list[Bdd], among: Bdd

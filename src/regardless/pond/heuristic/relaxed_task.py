@@ -13,8 +13,9 @@ from mypy_extensions import i64
 
 from regardless.pond.beliefs.factors import CERTAIN
 from regardless.pond.beliefs.store import BeliefStore
+from regardless.pond.heuristic.sensors import Conditions, Sensors
 from regardless.pond.task import ConditionalEffect, FlatAction
-from regardless.pond.tuning import LEAST_LAYERS, MOST_LAYERS, MOST_READERS
+from regardless.pond.tuning import LEAST_LAYERS, MOST_LAYERS
 from regardless.task.literals import atom_of, false_literal, negated, true_literal
 
 NO_ACTION: Final = -1
@@ -66,9 +67,8 @@ class RelaxedBeliefTask:
         self._shared = _shared_goals(beliefs)
         if len(costs) > 1 or (costs and self._shared):
             self.layer_cost = max(min(costs) / LEAST_LAYERS, max(costs) / MOST_LAYERS)
-        # Who observes each atom, and for its literals who sets them, under what hidden conditions.
-        self.readers: dict[int, list[FlatAction]] = {}
-        self.indicators: dict[int, dict[FlatAction, list[list[int]]]] = {}
+        self.sensors = Sensors(beliefs.actions, factors)
+        self._disjunctions: dict[tuple[object, ...], int] = {}
         for factor in factors.factor_of:
             for _ in range(2):
                 self._fact(self.certain if factor == CERTAIN else factor)
@@ -88,7 +88,7 @@ class RelaxedBeliefTask:
             self._add_action(number, action)
         for atom in factors.derived:
             self._add_rules(atom)
-        self._add_tests(beliefs.actions)
+        self._add_questions(beliefs.actions)
 
     def layers(self, cost: float) -> int:
         return max(1, int(cost / self.layer_cost))
@@ -140,46 +140,53 @@ class RelaxedBeliefTask:
                 self.sensing = append(self.sensing, len(self.all))
                 self._add(number, preconditions, [literal], [self.ruled_out[factor]]).senses = True
 
-    def _add_tests(self, actions: list[FlatAction]) -> None:
-        """Where several actions show their results on one observed atom, give each its own fact.
-        In the atom's mask the results run together, and would point to the wrong action."""
-        readers, hidden_in = self.readers, self.factors.hidden_in
-        for action in actions:
-            for atom in action.observes:
-                readers.setdefault(atom, []).append(action)
-        for action in actions if readers else []:
-            for effect in action.effects:
-                for literal in effect.literals:
-                    if atom_of(literal) in readers and hidden_in(effect.condition):
-                        setters = self.indicators.setdefault(literal, {})
-                        setters.setdefault(action, []).append(effect.condition)
+    def _add_questions(self, actions: list[FlatAction]) -> None:
+        """Where one observed atom answers several questions, give each its own fact. In the
+        atom's mask the answers run together, and would point to the wrong actions."""
         numbers = {action: number for number, action in enumerate(actions)}
-        for literal, setters in self.indicators.items():
-            group, atom = self.facts[literal].group, atom_of(literal)
-            for setter, conditions in setters.items() if len(setters) > 1 else []:
-                result = self._fact(group)
-                for condition in conditions:
-                    self._add(numbers[setter], setter.precondition, condition, [result])
-                for reader in [setter] if atom in setter.observes else readers[atom][:MOST_READERS]:
-                    out = [int(self.ruled_out[group])]
-                    self._add(numbers[reader], reader.precondition, [result], out).senses = True
+        for question in [each for each in self.sensors.questions if each.shares_atom]:
+            atom, first, reader = question.atom, question.actions[0], question.actions[-1]
+            if atom >= self.factors.basic_count:
+                result, needs = self._either(question.conditions), question.needs
+            else:
+                result = self._either(question.conditions, numbers[first], tuple(question.needs))
+                needs = reader.precondition
+            out = [int(self.ruled_out[self.factors.factor_of[atom]])]
+            self._add(numbers[reader], needs, [result], out).senses = True
 
     def _add_rules(self, atom: int) -> None:
-        bodies = self.factors.bodies.get(atom, [])
-        for body in bodies:
-            self._add(NO_ACTION, vec[i64](), body, [true_literal(atom)])
+        """Bodies that share a setting are taken together, since few settings hold at a time."""
         failures: list[int] = []
-        if atom not in self.factors.recursive:
-            failures = [self._any([negated(literal) for literal in body]) for body in bodies]
+        for setting, bodies in self.sensors.by_setting(self.factors.bodies.get(atom, [])).items():
+            is_grouped = bool(setting) and len(bodies) > 1
+            for body in [[self._either(bodies)]] if is_grouped else bodies:
+                self._add(NO_ACTION, vec[i64](), [*setting, *body], [true_literal(atom)])
+            if atom in self.factors.recursive:
+                continue
+            unset = [negated(literal) for literal in setting]
+            if is_grouped:
+                none = [self._any([negated(literal) for literal in body]) for body in bodies]
+                failures.append(self._either([[literal] for literal in unset] + [none]))
+            else:
+                failures.extend([self._any(unset + [negated(x) for x in body]) for body in bodies])
         self._add(NO_ACTION, vec[i64](), failures, [false_literal(atom)])
 
-    def _any(self, literals: list[int]) -> i64:
-        if len(literals) == 1:
-            return literals[0]
-        fact = self._fact(min([self.certain] + [self.facts[each].group for each in literals]))
-        for literal in literals:
-            self._add(NO_ACTION, vec[i64](), [literal], [fact])
-        return fact
+    def _any(self, literals: list[int]) -> int:
+        return self._either([[literal] for literal in literals])
+
+    def _either(
+        self, conditions: Conditions, action: int = NO_ACTION, needs: tuple[int, ...] = ()
+    ) -> int:
+        """A fact that the action, if any, gives to each world that meets one of the conditions."""
+        if action == NO_ACTION and len(conditions) == 1 and len(conditions[0]) == 1:
+            return conditions[0][0]
+        key: tuple[object, ...] = (action, needs, *[tuple(each) for each in conditions])
+        if key not in self._disjunctions:
+            groups = [self.facts[each].group for condition in conditions for each in condition]
+            self._disjunctions[key] = fact = self._fact(min([self.certain, *groups]))
+            for condition in conditions:
+                self._add(action, vec[i64](list(needs)), condition, [fact])
+        return self._disjunctions[key]
 
     def _fact(self, group: i64) -> i64:
         self.facts = append(self.facts, LabelledFact(group))

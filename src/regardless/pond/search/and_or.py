@@ -25,6 +25,7 @@ from regardless.pond.search.pace import Pace
 from regardless.pond.search.regions import PlanNode, Regions
 from regardless.pond.search.splitting import Tests
 from regardless.pond.search.subgoals import failing_state, nearest_closed, nearest_unknown
+from regardless.pond.task import FlatAction
 from regardless.pond.tuning import (
     JOIN_PATIENCE,
     JOIN_PATIENCE_PER_ACTION,
@@ -147,7 +148,7 @@ class BeliefSearch(Strategy):
 
     def _branch(self, problem: Subproblem, real: Belief, goal: vec[i64], aim: Aim) -> None:
         problem.branch = branch = BranchSearch(self.evaluator, self.plan, self.failures, goal, aim)
-        branch.start(problem.belief, real)
+        branch.start(BeliefNode(problem.belief, real, None))
 
     def _search(self, problem: Subproblem, branch: BranchSearch) -> None:
         may_learn = branch.fatal_unknown >= 0 and not branch.is_guess and self.beliefs.senses
@@ -157,7 +158,9 @@ class BeliefSearch(Strategy):
         if branch.advance() and not (branch.is_guess and len(branch.nodes) > problem.patience):
             return
         problem.branch = None
-        if branch.end is not None:
+        if branch.end is not None and len(branch.test) > 1:
+            self._test(problem, branch.end, branch.test[1:], branch.test[1].precondition)
+        elif branch.end is not None:
             is_free = branch.aim is Aim.LEARN or not (branch.is_guess or branch.tracks_state)
             if not (is_free and self._test_instead(problem, branch.end)):
                 self._follow(problem, branch.end)
@@ -168,15 +171,20 @@ class BeliefSearch(Strategy):
 
     def _test_instead(self, problem: Subproblem, end: BeliefNode) -> bool:
         """Start on a test that tells more than the observation at `end`, if there is one."""
-        test = self.tests.better_than(end) if problem.may_guess("test") else []
-        if test:
-            problem.patience = LEARN_PATIENCE
-            problem.branch = branch = BranchSearch(
-                self.evaluator, self.plan, self.failures, test[0].precondition, Aim.TEST
-            )
-            branch.test = test
-            branch.start(problem.belief, problem.belief)
-        return bool(test)
+        question = self.tests.better_than(end) if problem.may_guess("test") else None
+        if question is not None:
+            start = BeliefNode(problem.belief, problem.belief, None)
+            self._test(problem, start, question.actions, question.needs)
+        return question is not None
+
+    def _test(
+        self, problem: Subproblem, start: BeliefNode, actions: list[FlatAction], needs: vec[i64]
+    ) -> None:
+        """Search for the way to the first of these actions. Each may need its own preparation."""
+        problem.patience = LEARN_PATIENCE
+        problem.branch = BranchSearch(self.evaluator, self.plan, self.failures, needs, Aim.TEST)
+        problem.branch.test = actions
+        problem.branch.start(start)
 
     def _follow(self, problem: Subproblem, end: BeliefNode) -> None:
         """Open a plan node for each action on the way to `end`."""

@@ -36,7 +36,7 @@ class Aim(Enum):
     EXIT_LOOP = "lead one true state, which a loop would trap, all the way to a closed node"
     JOIN = "reach a closed node without branching"
     LEARN = "find out whether a literal holds"
-    TEST = "get ready for some actions that end in an observation, and do them"
+    TEST = "get ready for the next of some actions that end in an observation, and do it"
 
 
 @final
@@ -103,9 +103,8 @@ class BranchSearch:
         self._seen: set[tuple[Belief, Belief]] = set()
         self._repeated_in_vain: set[FlatAction] = set()
 
-    def start(self, belief: Belief, real: Belief) -> None:
-        self._first = belief
-        node = BeliefNode(belief, real, None)
+    def start(self, node: BeliefNode) -> None:
+        self._first = node.belief
         if not (self.test and self._ends_at(node)) and self._evaluate(node):
             self._push(node)
 
@@ -164,7 +163,7 @@ class BranchSearch:
 
     def _sensed(self, before: Belief, nodes: list[BeliefNode]) -> list[BeliefNode]:
         """What the nodes become on observing the atoms that were known only `before`."""
-        for atom, readers in self.evaluator.graph.relaxed.readers.items():
+        for atom, readers in self.evaluator.graph.relaxed.sensors.readers.items():
             if before.values[atom] == UNKNOWN or len(nodes) > MOST_EARLY_ANSWERS:
                 continue
             finer: list[BeliefNode] = []
@@ -256,10 +255,8 @@ class BranchSearch:
 
     def _ends_at(self, node: BeliefNode) -> bool:
         if self.test:
-            reached = [node]
-            for action in self.test:
-                reached = self._children(reached[0], action) if len(reached) == 1 else []
-            if len(reached) > 1:
+            reached = self._children(node, self.test[0]) if node.belief.knows_all(self.goal) else []
+            if reached and (len(reached) > 1) == (len(self.test) == 1):  # only the last branches
                 self.end = reached[0]
             return self.end is not None
         needs_plan_node = self.aim is Aim.EXIT_LOOP or self.aim is Aim.JOIN

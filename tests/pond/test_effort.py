@@ -69,6 +69,62 @@ def test_a_test_that_takes_several_actions_is_used_for_halving():
     assert plan.worst_case == 3 * log2(32) + 1
 
 
+SWITCH = """(:action switch :parameters (?x ?y) :precondition (at ?x)
+  :effect (and (not (at ?x)) (at ?y) (not (ready))))"""
+CLIP = """(:action attach :parameters (?x) :precondition (free) :effect (and (not (free)) (at ?x)))
+  (:action detach :parameters (?x) :precondition (at ?x)
+    :effect (and (free) (not (at ?x)) (not (ready))))"""
+WALK = SWITCH.replace(":precondition (at ?x)", ":precondition (and (at ?x) (next ?x ?y))")
+LOAD = """(:action load :parameters (?x) :effect (and (not (ready)) (not (red))
+  (forall (?y) (when (and (has ?x ?y) (bad ?y)) (red)))))"""
+SHOWS = "(and (at ?x) (has ?x ?y) (bad ?y))"
+WARM = "(:action warm-up :effect (ready))"
+RULE = f"{WARM} (:derived (red) (exists (?x ?y) {SHOWS}))"
+NEGATED = f"{WARM} (:derived (red) (forall (?x ?y) (not {SHOWS})))"
+NESTED = f"""{WARM} (:derived (sick ?x) (exists (?y) (and (has ?x ?y) (bad ?y))))
+  (:derived (red) (and (ready) (exists (?x) (and (at ?x) (sick ?x)))))"""
+EFFECT = f"(:action run :effect (and (ready) (not (red)) (forall (?x ?y) (when {SHOWS} (red)))))"
+
+
+@pytest.mark.parametrize(
+    ("aiming", "showing", "moves"),
+    [
+        (SWITCH, RULE, 6),  # among the last four suspects, one move is wasted
+        (SWITCH, NEGATED, 6),
+        (SWITCH, NESTED, 5),
+        (SWITCH, EFFECT, 5),
+        (CLIP, RULE, 10),
+        (WALK, RULE, 31),
+        (LOAD, WARM, 5),
+    ],
+    ids=["rule", "negated", "nested", "effect", "probe", "walk", "prepared in between"],
+)
+def test_a_sensor_is_set_up_for_halving(aiming, showing, moves):
+    actions = f"""{aiming} {showing} (:action read :precondition (ready) :observe (red))
+      (:action mend :parameters (?x) :precondition (bad ?x) :effect (fixed))"""
+    init = " ".join(f"(has x{late} x{early})" for late in range(32) for early in range(late + 1))
+    init += each("(next x{0} x{1}) (next x{1} x{0})", 31)
+    init += f"(at x31) (oneof {each('(bad x{0})', 32)})"
+    predicates = "(at ?x) (next ?x ?y) (has ?x ?y) (bad ?x) (sick ?x) (free) (ready) (red) (fixed)"
+    plan, work = solved(task(predicates, actions, 32, init, "(fixed)"))
+    assert plan.worst_case <= moves + 2 * log2(32) + 1
+    assert work < 40 * 10**6
+
+
+def test_questions_that_need_preparing_are_asked_once_each():
+    actions = """
+      (:derived (sound) (forall (?x) (not (bad ?x))))
+      (:action open :parameters (?x) :effect (and (forall (?y) (not (page ?y))) (page ?x)))
+      (:action ask :parameters (?x) :precondition (page ?x) :observe (bad ?x))
+      (:action mend :parameters (?x) :precondition (bad ?x) :effect (not (bad ?x)))
+      (:action close :precondition (sound) :effect (done))"""
+    init = each("(unknown (bad x{0}))", 16) + f"(or {each('(bad x{0})', 16)})"
+    plan, work = solved(task("(bad ?x) (page ?x) (sound) (done)", actions, 16, init, "(done)"))
+    assert plan.worst_case <= 3 * 16 + 1
+    assert len(plan.steps) <= 6 * 16
+    assert work < 15 * 10**6
+
+
 def test_the_cheap_sensor_and_the_cheap_repair_are_chosen():
     actions = """
       (:action renew :parameters (?x) :effect (and (ok ?x) (increase (total-cost) 100)))
@@ -169,6 +225,18 @@ def test_a_dear_action_that_serves_many_goals_is_used_and_the_result_saved_once(
 @pytest.mark.parametrize(("name", "size"), [("expo_hall", 5), ("archive_boxes", 12)])
 def test_suspects_are_tested_before_the_agent_walks_away_from_them(everyday, name, size):
     assert everyday(name, size)[0] <= 1.1
+
+
+def test_commits_are_bisected(everyday):
+    cost, millions = everyday("git_bisect", 64)
+    assert cost == 1
+    assert millions < 100
+
+
+def test_no_question_is_asked_again_after_a_correction(everyday):
+    cost, millions = everyday("helpdesk", 24)
+    assert cost <= 99 / 76  # each is asked once; the good plan resets the router instead
+    assert millions < 10
 
 
 def test_things_are_put_back_in_an_order_that_works(everyday):

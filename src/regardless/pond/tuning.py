@@ -64,6 +64,9 @@ SHORTENING_WORK: Final = 400_000
 SHORTENING_SHARE: Final = 8
 """Shortening gets this much work, and one part in so many of the search's, so it is not felt."""
 
+MOST_UNDONE: Final = 4
+"""Actions in a row that a branch is checked for having done in vain. All would be square."""
+
 LEAST_LAYERS: Final = 4
 MOST_LAYERS: Final = 10_000
 """Where costs differ, the cheapest action takes this many layers, so that a quarter more shows. The

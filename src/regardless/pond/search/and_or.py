@@ -23,6 +23,7 @@ from regardless.pond.search.greedy import Aim, BeliefNode, BranchSearch, Failure
 from regardless.pond.search.loops import OpenNodes
 from regardless.pond.search.pace import Pace
 from regardless.pond.search.regions import PlanNode, Regions
+from regardless.pond.search.shortening import skip_undone
 from regardless.pond.search.splitting import Tests
 from regardless.pond.search.subgoals import failing_state, nearest_closed, nearest_unknown
 from regardless.pond.task import FlatAction
@@ -163,6 +164,8 @@ class BeliefSearch(Strategy):
         elif branch.end is not None:
             is_free = branch.aim is Aim.LEARN or not (branch.is_guess or branch.tracks_state)
             if not (is_free and self._test_instead(problem, branch.end)):
+                if self.beliefs.senses and not branch.tracks_state:
+                    skip_undone(branch.end, self.beliefs)
                 self._follow(problem, branch.end)
         elif branch.skipped_unfair or (branch.aim is Aim.ONE_STATE and branch.nodes):
             self.status = Status.FAILED

@@ -1,14 +1,32 @@
-"""Takes the detours out of a plan without branches (after Nakhost and Mueller 2010).
+"""Takes the detours out of a branch, or of a whole plan that has none.
 
-Leave one action out, and with it the later ones that then do not apply or do nothing. If the rest
-still reaches the goal, keep that, and try leaving out all earlier uses of the same action at once.
+For a plan (after Nakhost and Mueller 2010): leave one action out, and with it the later ones that
+then do not apply or do nothing. If the rest still reaches the goal, keep that, and try leaving out
+all earlier uses of the same action at once.
 """
 
 from mypy_extensions import i64
 
 from regardless.pond.beliefs.store import Belief, BeliefStore, Successor
+from regardless.pond.search.greedy import BeliefNode
 from regardless.pond.search.regions import PlanNode
 from regardless.pond.task import FlatAction
+from regardless.pond.tuning import MOST_UNDONE
+
+
+def skip_undone(end: BeliefNode, beliefs: BeliefStore) -> None:
+    """Take out of a branch the actions that the next one undoes. The heuristic sees no deletes,
+    so it has a search get ready for a test anew at each step of the way there."""
+    for node in end.way():
+        action, earlier = node.action, node.parent
+        if action is None or len(node.outcomes) > 1:
+            continue
+        for _ in range(MOST_UNDONE):
+            earlier = earlier.parent if earlier and len(earlier.outcomes) == 1 else None
+            if earlier is None or not earlier.belief.knows_all(action.precondition):
+                break
+            if beliefs.after(earlier.belief, action) is node.belief:
+                node.parent = earlier
 
 
 def shortened(first: PlanNode, beliefs: BeliefStore, work: i64) -> PlanNode:

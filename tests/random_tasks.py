@@ -1,5 +1,6 @@
 """Seeded random tasks, small enough for the oracle. The same seed gives the same task."""
 
+from dataclasses import replace
 from itertools import pairwise, product
 from random import Random
 
@@ -302,6 +303,26 @@ def random_supply_task(seed):
     predicates = dict.fromkeys([*stages, "left"], 1) | {"below": 2, "shared": 0, "reported": 0}
     initial = supply | {("ready", each) for each in jobs if rng.random() < 0.3}
     return Task(types, predicates, actions, frozenset(initial), goal, [], False)
+
+
+def random_task_with_two_pools(seed):
+    """As `random_supply_task`, but some actions have a twin that draws on a reserve instead."""
+    rng, task = Random(seed), random_supply_task(seed)
+
+    def renamed(form):
+        if isinstance(form, tuple):
+            return tuple(map(renamed, form))
+        return "reserve" if form == "left" else form
+
+    twins = [
+        Action(f"{x.name}-twin", x.parameters, renamed(x.precondition), renamed(x.effect))
+        for x in task.actions
+        if renamed(x.effect) != x.effect and rng.random() < 0.8
+    ]
+    stock = sorted(atom for atom in task.initial if atom[0] == "left")
+    initial = task.initial - {*stock[rng.randint(1, 2) :]} | {("reserve", rng.choice(["u0", "u1"]))}
+    predicates = task.predicates | {"reserve": 1}
+    return replace(task, actions=task.actions + twins, initial=initial, predicates=predicates)
 
 
 def random_restless_task(seed):

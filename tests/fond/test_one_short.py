@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from oracle import Oracle
 from pddl_requests import request_for
-from random_tasks import random_supply_task, random_task, random_unfair
+from random_tasks import random_supply_task, random_task, random_task_with_two_pools, random_unfair
 from seeds import seeds
 
 import regardless as rg
@@ -84,6 +84,20 @@ def capped_fuses(circuits, spares):
     return counted_fuses(circuits, spares, "(<= (+ (used) 1) (left))", "(increase (used) 1)")
 
 
+def returns(orders, supply):
+    """Half of the supply is goods, and the rest is cash, with 10 over that pays for nothing."""
+    domain = """(define (domain returns) (:types order unit) (:functions (cash))
+      (:predicates (stocked ?u - unit) (settled ?o - order))
+      (:action replace :parameters (?o - order ?u - unit) :precondition (stocked ?u)
+        :effect (and (not (stocked ?u)) (settled ?o)))
+      (:action refund :parameters (?o - order) :precondition (>= (cash) 20)
+        :effect (oneof (and) (and (decrease (cash) 20) (settled ?o)))))"""
+    goods = supply // 2
+    objects = f"{each('o{n}', orders)} - order {each('u{n}', goods)} - unit"
+    init = f"{each('(stocked u{n})', goods)} (= (cash) {20 * (supply - goods) + 10})"
+    return problem(domain, objects, init, "(forall (?o - order) (settled ?o))")
+
+
 def form(fields, prompts):
     return problem(
         FORM, f"{each('f{n}', fields)} - field", each("(has-prompt f{n})", prompts), "(closed)"
@@ -114,6 +128,7 @@ def alone(name, task, guarantee="strong-cyclic", unfair=()):
         ("shortage", counted_fuses, 12, 24),
         ("shortage", capped_fuses, 12, 24),
         ("shortage", desks, 12, 12),
+        ("shortage", returns, 12, 12),
         ("bad luck", form, 30, 30),
     ],
 )
@@ -155,6 +170,16 @@ def test_counting_and_leaving_objects_out_agree_with_brute_force():
     assert verdicts["bad luck", Status.REFUTED] and verdicts["few objects", Status.SOLVED]
 
 
+def test_counting_two_pools_as_one_agrees_with_brute_force():
+    refuted = 0
+    for seed in seeds(60):
+        task = random_task_with_two_pools(seed)
+        if alone("shortage", rg.parse_pddl(task.domain, task.problem)) is Status.REFUTED:
+            assert not Oracle(task).solvable(), seed
+            refuted += 1
+    assert refuted > 5
+
+
 def test_a_plan_for_one_of_a_fleet_serves_the_whole_fleet():
     domain = """(define (domain fleet) (:types van parcel)
       (:predicates (ready ?v - van) (loaded ?p - parcel ?v - van) (sent ?p - parcel))
@@ -172,6 +197,37 @@ def test_explain_names_what_runs_out_and_how_much_is_needed():
     assert why.kind == "shortage"
     assert why.summary == "(spare ...) runs out: the goal may need 12, and the start has only 11."
     assert "may need 5, and the start has only 4" in rg.explain(desks(5, 4)).summary
+
+
+def test_explain_names_both_of_two_pools():
+    assert "only 11: 6 from (cash) and 5 from (stocked ...)" in rg.explain(returns(12, 11)).summary
+
+
+def test_explain_blames_the_stock_and_not_the_flag_that_passes_it_on():
+    domain = """(define (domain taps) (:types hole tap)
+      (:predicates (spare ?t - tap) (fitted) (tapped ?h - hole))
+      (:action fit :parameters (?t - tap) :precondition (and (spare ?t) (not (fitted)))
+        :effect (and (not (spare ?t)) (fitted)))
+      (:action cut :parameters (?h - hole) :precondition (fitted)
+        :effect (and (tapped ?h) (oneof (and) (not (fitted))))))"""
+    objects = f"{each('h{n}', 8)} - hole {each('t{n}', 7)} - tap"
+    task = problem(domain, objects, each("(spare t{n})", 7), "(forall (?h - hole) (tapped ?h))")
+    assert rg.explain(task).facts == ("(spare ...)",)
+
+
+def test_explain_says_how_many_levels_are_lacking():
+    domain = """(define (domain crawl) (:types place level)
+      (:predicates (at ?p - place) (road ?p ?q - place) (charge ?l - level) (below ?l ?m - level))
+      (:action go :parameters (?p ?q - place ?l ?m - level)
+        :precondition (and (at ?p) (road ?p ?q) (charge ?m) (below ?l ?m))
+        :effect (oneof (and) (and (not (at ?p)) (at ?q) (not (charge ?m)) (charge ?l)))))"""
+    roads = " ".join(f"(road p{n} p{n + 1})" for n in range(8))
+    levels = " ".join(f"(below l{n} l{n + 1})" for n in range(5))
+    objects = f"{each('p{n}', 9)} - place {each('l{n}', 6)} - level"
+    task = problem(domain, objects, f"{roads} {levels} (at p0) (charge l5)", "(at p8)")
+    assert rg.explain(task).summary.startswith(
+        "(charge ...) runs out: there would be a plan with 3 more levels"
+    )
 
 
 TROLLEY = """(define (domain trolley) (:types cell)

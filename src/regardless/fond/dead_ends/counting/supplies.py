@@ -2,7 +2,8 @@
 
 Where actions give to a pool, they mostly use up something else: a loan, a box, a grant. That source
 then joins the resource, weighed by what it yields, until no action raises the amount. Failing that,
-a run may have only so many occasions to fill the pool.
+a run may have only so many occasions to fill the pool. Pools that can stand in for each other are
+also counted as one.
 """
 
 from collections.abc import Iterator
@@ -30,6 +31,9 @@ MOST_SOURCES: Final = 10
 MOST_SUBSETS: Final = 6
 """Of one pool: those that most jobs want, for their size."""
 
+MOST_BLENDS: Final = 12
+"""Sets of pools that are counted as one. That covers every set of four pools."""
+
 MOST_FILLINGS: Final = 4
 """A pool that can be filled more often can most likely be filled for ever."""
 
@@ -55,6 +59,12 @@ class Supply:
         self.is_part = False
         # If any: only these goals are counted, and only up to their deadline.
         self.due: dict[int, list[int]] = {}
+        # If any: the supplies that it is the sum of. Its unit is then one use of any of them.
+        self.blended: list[Supply] = []
+
+    def dose(self) -> int:
+        """The least that an action uses."""
+        return min([self.resource.most_taken(number) for number in self.resource.takers])
 
 
 @final
@@ -70,6 +80,7 @@ class Supplies:
 
     def all(self) -> Iterator[Supply | None]:
         """Those that several jobs draw on, with None wherever the search may be suspended."""
+        stocks: list[Supply] = []
         for number in range(len(self._groups)):
             whole = self._resource(number)
             yield None
@@ -77,11 +88,14 @@ class Supplies:
                 for supply in self._supplies(pool):
                     if supply is not None:
                         supply.is_part = pool is not whole
+                        if pool is whole and supply.resource.takers and not supply.resource.givers:
+                            stocks.append(supply)
                     yield supply
         for due, time, most in deadlines(self.ladders, self.jobs):
             supply = Supply(time.literals, [], time, most)
             supply.due = due
             yield supply
+        yield from self._blends(stocks)
 
     def _literal_groups(self) -> list[list[int]]:
         """The literals of each function, and then of each predicate, for either sign."""
@@ -165,10 +179,41 @@ class Supplies:
             if strands[place] in rates:
                 added = whole_rates[strands[place]] * source.weights[place]
                 weights[literal] = weights.get(literal, 0) + added
-        if not rates or sum(weights.values()) > TALLEST_LADDER:
+        return self._weighed(weights, scale * resource.unit) if rates else None
+
+    def _weighed(self, weights: dict[int, int], unit: int) -> Resource | None:
+        if sum(weights.values()) > TALLEST_LADDER:
             return None
-        unit = scale * resource.unit
         return Resource(self.ladders, self.jobs, list(weights), list(weights.values()), unit)
+
+    def _blends(self, stocks: list[Supply]) -> Iterator[Supply | None]:
+        """A job that has a choice of pools needs none by itself. The smallest sets come first."""
+        blends = [[number] for number in range(len(stocks))]
+        takers = [set(stock.resource.takers) for stock in stocks]
+        for blend in blends:
+            for other in range(blend[-1] + 1, len(stocks)):
+                # A pool that is only ever used along with another cannot stand in for it.
+                self.dynamics.budget.spend(10 * len(blend) * len(takers[other]))
+                is_nested = any(
+                    takers[x] <= takers[other] or takers[x] > takers[other] for x in blend
+                )
+                if not is_nested and len(blends) < len(stocks) + MOST_BLENDS:
+                    blends.append([*blend, other])
+                    yield self._blended([stocks[number] for number in blends[-1]])
+
+    def _blended(self, parts: list[Supply]) -> Supply | None:
+        """A use of each weighs the same, whatever it is measured in."""
+        unit, weights = lcm(*[part.dose() for part in parts]), dict[int, int]()
+        for part in parts:
+            rate = unit // part.dose()
+            for place, literal in enumerate(part.resource.literals):
+                weights[literal] = weights.get(literal, 0) + rate * part.resource.weights[place]
+        resource = self._weighed(weights, unit)
+        if resource is None or resource.givers:
+            return None
+        supply = Supply([x for part in parts for x in part.pool], [], resource, resource.supply)
+        supply.blended = parts
+        return supply
 
     def _fillings(self, pool: Resource) -> int:
         """The most stretches of taking that a run can have, with givers between them. 0 if many."""

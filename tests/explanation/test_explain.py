@@ -56,6 +56,20 @@ def test_a_key_behind_its_own_door_is_a_circle():
     assert "circle" in why.summary and "(take lab)" in why.details[-1]
 
 
+def test_a_circle_of_dependencies_is_named_with_the_facts_that_make_it():
+    domain = """(define (domain services) (:predicates (needs ?a ?b) (up ?a) (ready ?a))
+      (:derived (ready ?a) (forall (?b) (imply (needs ?a ?b) (up ?b))))
+      (:action start :parameters (?a) :precondition (ready ?a) :effect (oneof (and) (up ?a))))"""
+    problem = """(define (problem p) (:domain services) (:objects web db auth cache)
+      (:init (needs web db) (needs db auth) (needs auth web)) (:goal (forall (?a) (up ?a))))"""
+    with pytest.raises(rg.NoPlan) as raised:
+        rg.solve(rg.parse_pddl(domain, problem))
+    assert str(raised.value).endswith(
+        "(up web) needs (up db), which needs (up auth), which needs (up web), "
+        "because of (needs web db), (needs db auth) and (needs auth web)."
+    )
+
+
 def test_goals_that_exclude_each_other_are_named():
     why = rg.explain(door("(key-at home)", "(and (open) (at lab) (at hall))"))
     assert set(why.facts) == {"(at lab)", "(at hall)"} and "together" in why.summary

@@ -21,6 +21,7 @@ def test_two_worlds_that_no_sensor_tells_apart_are_named():
     why = explain(CUT, "(oneof (live w0) (live w1))")
     assert why.kind == "hidden state" and set(why.facts) == {"(live w0)", "(live w1)"}
     assert "No sensor ever tells them apart" in why.summary and "fails in" in why.details[0]
+    assert "step 0" not in str(why)  # of a plan that is not shown
 
 
 def test_the_two_are_found_among_very_many():

@@ -11,9 +11,9 @@ from itertools import count
 from typing import NamedTuple
 
 from regardless.core.budget import Budget
-from regardless.explanation.model import Explanation
+from regardless.explanation.model import Explanation, listing
+from regardless.explanation.possible import possible_literals
 from regardless.grounding.grounder import draft_of
-from regardless.grounding.reachability import Reachable
 from regardless.model import syntax
 from regardless.verifier.semantics.bindings import required_atoms
 from regardless.verifier.semantics.formulas import atom_name
@@ -25,11 +25,19 @@ CUT_OFF = "every way to it is blocked"
 
 
 class Link(NamedTuple):
-    """`literal` would come from `source`, an action or "its rule", one of `ways` in all."""
+    """`literal` would come from `source`, an action or "its rule", one of `ways` in all.
+
+    That has the next link's literal as a need because of the static facts that are `given`.
+    """
 
     literal: int
     source: str
     ways: int
+    given: list[int]
+
+
+Blocked = dict[int, list[int]]
+"""Literals that can never hold, each with the static facts but for which it is not needed."""
 
 
 def blocked_goal(
@@ -46,7 +54,8 @@ def blocked_goal(
     if chain and chain[0].literal != root:
         summary += f", which needs {literals[-1]}"
     details = [
-        f"  {literals[n]} would come from {link.source}, which needs {literals[n + 1]}."
+        f"  {literals[n]} would come from {link.source}, which needs {literals[n + 1]}"
+        + f"{blockers.given([link])}."
         + {1: "", 2: " The other way is blocked too."}.get(
             link.ways, f" The other {link.ways - 1:,} ways are blocked too."
         )
@@ -54,6 +63,8 @@ def blocked_goal(
     ]
     if len(details) > 8:
         details[4:-3] = [f"  ... {len(details) - 7:,} more such steps ..."]
+    if fault == CIRCLE:
+        fault += blockers.circle(chain[[link.literal for link in chain].index(root) :])
     summary += f", which does not hold{where}, and {fault}."
     return Explanation(
         "unreachable goal", summary, tuple(details), facts=tuple(dict.fromkeys(literals))
@@ -69,7 +80,7 @@ class _Blockers:
         self.changing = self.instance.varying
         self.instance.keep_static_atoms()
         draft = draft_of(model, budget)
-        self.possible = Reachable(draft.task, draft.rules, len(draft.keys), budget).possible
+        self.possible = possible_literals(draft, budget)
         budget.spend(200 * len(draft.keys))
         objects, predicates = draft.task.objects, draft.task.predicates
         self.drafted = {
@@ -83,24 +94,25 @@ class _Blockers:
         turns = count()
         goal = self.blocked(self.instance.condition(self.model.goal, {}, value=True))
         queue = [(0.0, next(turns), list[Link](), literal, "") for literal in goal]
-        seen = set()
+        onward: dict[int, tuple[Link, int] | None] = {}
         while queue:
             cost, _, chain, literal, fault = heappop(queue)
             while fault == CUT_OFF and chain and self.is_walk(chain[-1].literal, literal):
                 chain, literal = chain[:-1], chain[-1].literal
             if fault:
                 return chain, literal, fault
-            if literal in seen:
+            if literal in onward:
                 continue
-            seen.add(literal)
+            onward[literal] = None
             ways = self.ways(literal)
             if not ways:
                 is_static = self.predicate(literal) not in self.changing
                 ending = (cost + 4 * is_static, next(turns), chain, literal, self.fault(literal))
                 heappush(queue, ending)
             for source, blocked in ways.items():
-                longer = [*chain, Link(literal, source, len(ways))]
-                for need in blocked:
+                for need, given in blocked.items():
+                    longer = [*chain, Link(literal, source, len(ways), given)]
+                    onward[literal] = onward[literal] or (longer[-1], need)
                     self.budget.spend(300 + 20 * len(chain))
                     is_walk = self.is_walk(literal, need)
                     more = (0.01 if is_walk else 1) + 3 * (len(blocked) - 1)
@@ -108,7 +120,30 @@ class _Blockers:
                     if any(link.literal == need for link in longer):
                         more, fault = more + (8 if is_walk else 2), CUT_OFF if is_walk else CIRCLE
                     heappush(queue, (cost + more, next(turns), longer, need, fault))
-        return None
+        # No one chain closes a circle that was entered at several places.
+        links: dict[int, Link] = {}
+        literal = next(iter(goal), -1)
+        while literal not in links and (step := onward.get(literal)):
+            links[literal], literal = step
+        return (list(links.values()), literal, CIRCLE) if literal in links else None
+
+    def circle(self, links: list[Link]) -> str:
+        """Its members, but for derived atoms, which only pass a need on."""
+        members = [x.literal for x in links if not self.is_derived(x.literal)]
+        names = list(map(self.instance.literal_name, members + members[:1]))
+        if len(names) > 6:
+            names[3:-1] = [f"{len(names) - 4:,} more in turn, the last of"]
+        if len(members) < 2:
+            return self.given(links)
+        rest = ", which needs ".join(names[1:]).replace(" of, which", " of which")
+        return f": {names[0]} needs {rest}{self.given(links)}"
+
+    def given(self, links: list[Link]) -> str:
+        facts = dict.fromkeys(self.instance.literal_name(x) for link in links for x in link.given)
+        return f", because of {listing(list(facts))}" if facts else ""
+
+    def is_derived(self, literal: int) -> bool:
+        return self.instance.strata[literal >> 1] >= 0
 
     def predicate(self, literal: int) -> str:
         return self.instance.names[literal >> 1][1:-1].split()[0]
@@ -125,25 +160,30 @@ class _Blockers:
             return self.instance.initially[literal >> 1] != bool(literal & 1)
         return self.possible[2 * number + (literal & 1)]
 
-    def blocked(self, condition: Condition) -> list[int]:
-        """Literals that can never hold, and that keep the condition from holding."""
+    def blocked(self, condition: Condition, sign: int = 0) -> Blocked:
+        """What keeps the condition from holding, or with a `sign` of 1 from failing."""
         self.budget.spend(200 * len(condition.literals))
-        found = [[] if self.is_possible(x) else [x] for x in condition.literals]
-        found += map(self.blocked, condition.parts)
-        if condition.every:
-            return list(dict.fromkeys(x for some in found for x in some))
+        literals = [literal ^ sign for literal in condition.literals]
+        found: list[Blocked] = [{} if self.is_possible(x) else {x: []} for x in literals]
+        found += [self.blocked(part, sign) for part in condition.parts]
+        if condition.every != sign:
+            return {x: given for some in found for x, given in some.items()}
 
-        def effort(some: list[int]) -> int:
+        def effort(some: Blocked) -> int:
             return sum(1 if self.predicate(x) in self.changing else 4 for x in some)
 
-        return min(found, key=effort, default=[])
+        best = min(found, key=effort, default={})
+        facts = [x ^ 1 for x in literals if x & 1 and self.predicate(x) not in self.changing]
+        return {x: [fact for fact in facts if fact != x ^ 1] + best[x] for x in best}
 
-    def ways(self, literal: int) -> dict[str, list[int]]:
+    def ways(self, literal: int) -> dict[str, Blocked]:
         """Whatever could make the literal true, and what blocks each."""
         instance = self.instance
-        if instance.strata[literal >> 1] >= 0:
-            blocked = [] if literal & 1 else self.blocked(instance.rule(literal >> 1))
-            return {"its rule": blocked} if blocked else {}
+        if self.is_derived(literal):
+            blocked = self.blocked(instance.rule(literal >> 1), literal & 1)
+            # Derived atoms cannot keep each other true, so that circle would be no cause.
+            basic = {x: blocked[x] for x in blocked if literal & 1 and not self.is_derived(x)}
+            return {"its rule": basic or blocked} if blocked else {}
         found = {}
         for schema, binding, free in self.achievers(literal):
             guards = required_atoms(schema.precondition, value=True)
@@ -176,7 +216,7 @@ class _Blockers:
 
     def fault(self, literal: int) -> str:
         """What is wrong with a literal that has no way at all."""
-        if self.instance.strata[literal >> 1] >= 0:
+        if self.is_derived(literal):
             return "its rules never make it so"
         for schema, binding, free in self.achievers(literal):
             terms = [binding.get(p.name, p.name) for p in schema.parameters]

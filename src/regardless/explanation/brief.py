@@ -37,7 +37,10 @@ def no_plan(problem: Any, request: Request) -> NoPlan:
         if cause is not None:
             proof.args = (f"{proof} {cause.summary}",)
         if may_take_risks and (cause is None or cause.kind == "risky action"):
-            proof.args = (f"{proof} The guarantee best-effort seeks the highest chance instead.",)
+            # Without a cause, it is not known that there is any chance.
+            opening = "If a lucky run reaches the goal, the" if cause is None else "The"
+            advice = f"{opening} guarantee best-effort seeks the highest chance instead."
+            proof.args = (f"{proof} {advice}",)
     elif may_take_risks:
         proof.add_note('guarantee="best-effort" seeks the highest chance instead')
     return proof

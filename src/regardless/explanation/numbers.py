@@ -1,6 +1,6 @@
 """Names the number that runs out: without its loss, or from a better start, there is a plan."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from itertools import product
 
@@ -30,7 +30,7 @@ def shortages(request: PddlRequest) -> Iterator[Explanation]:
     for sign, (kind, (fate, change)) in zip((1, -1), WORDS.items(), strict=True):
         for function in functions:
             spared, fluents = _without_updates(model, function, kind), fluents_of[function]
-            if spared is not None and _has_plan(request, spared):
+            if spared is not None and has_plan(request, spared):
                 subject = fluents[0] if len(fluents) == 1 else f"({function} ...)"
                 summary = f"{subject} {fate}: there would be a plan if it never {change}."
                 yield Explanation("shortage", summary, facts=tuple(fluents))
@@ -59,16 +59,11 @@ def _amounts(
     def suffices(names: list[str], units: int) -> bool:
         richer = copy(model)
         richer.numbers = model.numbers | {n: model.numbers[n] + sign * units * unit for n in names}
-        return _has_plan(request, richer)
+        return has_plan(request, richer)
 
-    amounts = (1 << n for n in range(0, MOST_DOUBLINGS, 3))
-    enough = next((units for units in amounts if suffices(fluents, units)), 0)
+    enough = least_extra(lambda units: suffices(fluents, units), MOST_DOUBLINGS)
     if not enough:
         return
-    short = enough // 8
-    while short + 1 < enough:
-        middle = (short + enough) // 2
-        short, enough = (short, middle) if suffices(fluents, middle) else (middle, enough)
     names = fewest(fluents[::-1], lambda some: suffices(some, enough))[::-1]
     extra: Exact = enough * unit
     if len(names) == 1:
@@ -81,7 +76,17 @@ def _amounts(
     yield Explanation("shortage", summary, facts=tuple(names))
 
 
-def _has_plan(request: PddlRequest, model: syntax.Model) -> bool:
+def least_extra(suffices: Callable[[int], bool], doublings: int) -> int:
+    """0 if none of the amounts that are tried is enough."""
+    enough = next(filter(suffices, (1 << n for n in range(0, doublings, 3))), 0)
+    short = enough // 8
+    while short + 1 < enough:
+        middle = (short + enough) // 2
+        short, enough = (short, middle) if suffices(middle) else (middle, enough)
+    return enough
+
+
+def has_plan(request: PddlRequest, model: syntax.Model) -> bool:
     objective = request.objective._replace(optimal=False, minimize=None)
     request.budget.spend(TRIAL_WORK)
     return first_result(PddlRequest(model, objective, request.budget)).found is not None

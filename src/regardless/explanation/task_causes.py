@@ -5,12 +5,16 @@ from copy import copy
 from itertools import chain
 from math import inf
 
+from regardless.core.budget import Allowance
 from regardless.engines.decide import decide
 from regardless.engines.requests.pddl_request import PddlRequest
+from regardless.explanation.blockers import blocked_goal
 from regardless.explanation.causes import causes
 from regardless.explanation.effort import best_within
 from regardless.explanation.games.task_game import TaskGame
+from regardless.explanation.levels import short_of_levels
 from regardless.explanation.model import Explanation, listing
+from regardless.explanation.numbers import shortages
 from regardless.explanation.one_goal import hopeless_part
 from regardless.explanation.rules import rule_causes, with_rules
 from regardless.explanation.slips import likely_slip
@@ -83,8 +87,6 @@ def _unruled_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanatio
 
 
 def _numeric_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
-    from regardless.explanation.numbers import shortages
-
     shortage = None
     for shortage in shortages(request):
         yield shortage
@@ -94,12 +96,16 @@ def _numeric_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanatio
     if shortage is None:
         yield from _causes(request, is_brief)
     elif not is_brief:
-        for cause in _causes(request, is_brief):
-            if cause.run:
-                details = (cause.summary, *cause.details)
-                yield cause._replace(
-                    kind="shortage", summary=shortage.summary, details=details, facts=shortage.facts
-                )
+        yield from _with_runs(shortage, _causes(request, is_brief))
+
+
+def _with_runs(shortage: Explanation, drafts: Iterator[Explanation]) -> Iterator[Explanation]:
+    for cause in drafts:
+        if cause.run:
+            details = (cause.summary, *cause.details)
+            yield cause._replace(
+                kind="shortage", summary=shortage.summary, details=details, facts=shortage.facts
+            )
 
 
 def _causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
@@ -119,12 +125,23 @@ def _causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
 def _observed_causes(request: PddlRequest, is_brief: bool) -> Iterator[Explanation]:
     objective, budget = request.objective, request.budget
     work = (budget.allowed_work - budget.work) // 2
+    blocked = None
+    if request.original.derivations:  # The game's estimate may hope in vain to falsify one.
+        with Allowance(budget, work):
+            blocked = blocked_goal(request.model, budget)
+    if blocked is not None:
+        yield blocked
+        return
     shortage = short_supply(request, work // 8 if is_brief else work)
     if shortage is not None:
         yield shortage
         return
     game = TaskGame(request.model, request.task, objective, budget)
     drafts = causes(game, objective.forbids_retries, is_brief)
+    if (shortage := short_of_levels(request, work)) is not None:
+        yield shortage
+        yield from () if is_brief else _with_runs(shortage, drafts)
+        return
     if is_brief or game.estimate(game.start)[0] == inf:  # Then the blocked goal says it all.
         yield from drafts
         return

@@ -1,5 +1,6 @@
 """Under hidden state: the fewest possible worlds that already leave no plan, and why they do."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -114,9 +115,12 @@ def _confusion(problem: Worlds, worlds: list[Any], run: list[str]) -> Iterator[E
             assert plan is not None
             problem.verify([world], plan, as_asked=False)
         except InvalidPlan as failure:
-            line = f"For example, a plan for [{names[0]}] fails in [{name}]: {failure}."
-            title = draft.run_title if run else "That run"
-            yield draft._replace(details=(line,), run=draft.run or failure.run, run_title=title)
+            # The verifier numbers the steps of a plan that is not shown, and ends on its reason.
+            reason = re.sub(r"^step \d+ does", "it does", str(failure))
+            events = tuple(x for x in failure.run if not x.endswith(str(failure)))
+            line = f"For example, a plan for [{names[0]}] fails in [{name}]: {reason}."
+            title = draft.run_title if run else "The run up to there"
+            yield draft._replace(details=(line,), run=draft.run or events, run_title=title)
             return
 
 

@@ -163,7 +163,7 @@ def test_the_mended_twin_has_a_plan_and_is_not_refuted(everyday, name, size, old
         (
             "pipettor",
             24,
-            "may need 48, and the start has only 47, counting what comes of (tips) and",
+            "(tips) and (spare) run out: the goal may need 48 of (tip-clean), and there is enough",
         ),
         ("hot_cell", 12, "may need 12, and there are at most 11 once it is too late to stock."),
         ("grants", 20, "(cash) runs out: the goal may need 100, and only 99 can be taken"),

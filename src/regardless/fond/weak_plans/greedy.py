@@ -35,7 +35,7 @@ class SearchStyle:
 
     is_final: the stages end in the task's goal, so a state that cannot reach one is dead.
     is_cautious: keep clear of actions that have led to dead ends.
-    is_hasty: estimate only the states that have a new literal; the rest inherit their parent's.
+    is_lazy: estimate only the states that have a new literal; the rest inherit their parent's.
     is_priced: heed what actions are expected to cost.
     is_wary: charge a move for what its other outcomes lose, so that precautions come first.
     is_leg: end where the last stage holds, even if no step covers that state.

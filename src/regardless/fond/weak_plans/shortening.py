@@ -13,12 +13,13 @@ from regardless.fond.controller.nodes import Steps
 from regardless.fond.tuning import (
     LONGEST_FINISH,
     LONGEST_SHORTENED,
+    MOST_WEIGHED,
     SHORTENING_ESTIMATES,
     SHORTENING_WORK,
 )
 from regardless.fond.weak_plans.safe_moves import PathNode, SafeMoves, without_loops
-from regardless.task.bits import all_hold
-from regardless.task.outcomes import Outcome
+from regardless.task.bits import all_hold, changes
+from regardless.task.outcomes import Outcome, outcome_count
 
 PICKED: Final = -1
 """In place of an outcome's number: the one that the determinization picks."""
@@ -56,12 +57,49 @@ class Shortening:
         while rest:
             state = self.dynamics.state(node.state)
             kept = self._replay(state, rest[1:]) if budget.work < deadline else None
+            if kept is None or self._is_dearer(state, kept, rest):
+                kept = self._without_mishap(state, rest) if budget.work < deadline else None
             if kept is None:
                 node = self.take(node, rest.pop(0))
             else:
                 rest, deadline = kept, budget.work + patience
         shorter = without_loops(node.path())
         return shorter[-1] if self.moves.allows_path(shorter) else path[-1]
+
+    def _is_dearer(self, state: vec[i64], fewer: list[Move], rest: list[Move]) -> bool:
+        """What looks like a detour may better the odds or the cost of a later action."""
+        has_conditions = self.dead_ends.relaxation.graph.has_conditional_effects()
+        return has_conditions and self._cost(state, fewer) > self._cost(state, rest)
+
+    def _cost(self, state: vec[i64], rest: list[Move]) -> float:
+        """As if each other outcome cost only another try."""
+        total = 0.0
+        for move in rest:
+            outcome = self.select(state, move)
+            is_drawn = move.outcome != PICKED and not self.moves.is_unfair(move.action)
+            total += outcome.cost() / (max(1e-9, outcome.chance()) if is_drawn else 1.0)
+            state = outcome.result()[:]
+        return total
+
+    def _without_mishap(self, state: vec[i64], rest: list[Move]) -> list[Move] | None:
+        """The moves without a side effect of the first that only a much later one clears up.
+
+        Until then, no step would suit the clean outcome, and runs would retry for the mishap.
+        """
+        action = rest[0].action
+        if len(rest) < 3 or rest[0].outcome == PICKED or self.moves.is_unfair(action):
+            return None
+        count = outcome_count(self.dynamics.task.actions[action].effect, state)
+        if not 1 < count <= MOST_WEIGHED:
+            return None
+        own = {int(x) for x in changes(state, self.select(state, rest[0]).result())}
+        for number in range(count):
+            move = Move(action, number)
+            clean = {int(x) for x in changes(state, self.select(state, move).result())}
+            kept = self._replay(state, [move, *rest[1:]]) if clean and clean < own else None
+            if kept is not None and 1 < len(kept) < len(rest) and kept[1] is rest[1]:
+                return kept
+        return None
 
     def with_goals_early(self, end: PathNode) -> PathNode:
         """The same path with each goal reached as early as can be, if nature has wide choices."""

@@ -41,7 +41,7 @@ class Thrift:
 
     def improve(self, styles: list[SearchStyle], polish: Polish) -> None:
         risks = self.risks
-        first = self.end
+        first, first_style = self.end, self.style
         is_new = self._is_hopeful or self._is_repriced or risks.is_surprised()
         waiting = [x for x in styles if x.is_priced and not x.presses_on]
         waiting = [x for x in waiting if is_new or x is not self.style]
@@ -68,18 +68,22 @@ class Thrift:
                     waiting.append(style)
                 if price < self._lowest:
                     self.end, self._lowest, self.style = other, price, style
-        if self._lowest > NEAR_ENOUGH * self._hoped:
-            self._save_trips(polish)
+        # The path that is cheaper as it stands may be the one with fewer trips to save.
+        for end, style in {self.end: self.style, first: first_style}.items():
+            if self._lowest > NEAR_ENOUGH * self._hoped:
+                self._save_trips(end, style, polish)
         if self.end is first or not self.lookahead.prices.are_stated:
             self.lookahead.prices.reset()
 
-    def _save_trips(self, polish: Polish) -> None:
+    def _save_trips(self, end: PathNode, style: SearchStyle, polish: Polish) -> None:
         from regardless.fond.weak_plans.first_path.trips import Trips
 
-        other = Trips(polish).fewer(self.end)
-        polished = None if other is self.end else polish.finished(other, self.style)
-        if polished is not None and self.risks.price(polished, self.work // 4) < self._lowest:
-            self.end = polished
+        other = Trips(polish).fewer(end)
+        polished = None if other is end else polish.finished(other, style)
+        if polished is not None:
+            price = self.risks.price(polished, self.work // 4)
+            if price < self._lowest:
+                self.end, self._lowest, self.style = polished, price, style
 
     def _run(self, search: PathSearch, work: i64) -> None:
         """A hopeful relaxation learns nothing, so after one dead end it leads only to more."""

@@ -8,9 +8,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from pddl_requests import request_for
 
 import regardless as rg
 from regardless.core.budget import Allowance, Budget
+from regardless.fond.controller.extraction import extract
+from regardless.fond.portfolio import SHARES, Portfolio
 from regardless.objective import Objective
 from regardless.solvers.pipeline import solve_within
 
@@ -145,6 +148,33 @@ def test_a_remedy_that_a_mishap_offers_is_taken_if_it_is_cheaper_than_starting_o
     assert plan.expected_cost == pytest.approx(hiring.good_cost(8))
     dear = domain.replace("(total-cost) 10", "(total-cost) 100")
     assert "raise-offer" not in solved((dear, problem), "strong-cyclic", 30).to_json()
+
+
+@pytest.mark.parametrize("guarantee", ["strong", "strong-cyclic"])
+def test_a_set_up_is_paid_for_if_enough_jobs_gain_by_it(family, guarantee):
+    domain, _ = family("payments").make(3)
+    domain = domain.replace("(oneof (and) (approved))", "(approved)")
+    domain = domain.replace("(oneof (and) (paid ?i))", "(paid ?i)")
+    _, problem = family("payments").make(40)
+    assert solved((domain, problem), guarantee, 20).cost == 25 + 40
+    dear = domain.replace("(total-cost) 20", "(total-cost) 2000")
+    assert solved((dear, problem), guarantee, 20).cost == 25 * 40
+
+
+def test_an_action_that_only_betters_the_odds_is_no_detour(family):
+    kiln = family("kiln")
+    domain, problem = kiln.make(20)
+    plan = solved((domain, problem), "strong-cyclic", 20)
+    assert plan.expected_cost == pytest.approx(kiln.good_cost(20))
+    dear = domain.replace("(total-cost) 3", "(total-cost) 300")
+    assert "(dry " not in solved((dear, problem), "strong-cyclic", 20).to_json()
+
+
+def test_no_plan_retries_until_a_mishap_happens(family):
+    shares = [share for share in SHARES if share.name == "partial states"]
+    request = request_for(rg.parse_pddl(*family("shift_change").make(6)), "strong-cyclic", ())
+    plan = request.certify(extract(Portfolio(request.dead_ends(), shares).solve()))
+    assert plan.expected_cost <= 1.1 * family("shift_change").good_cost(6)
 
 
 def test_a_counted_load_is_made_up_before_the_trip(family):

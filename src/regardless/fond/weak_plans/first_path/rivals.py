@@ -12,6 +12,7 @@ from regardless.fond.tuning import (
     REPEATED_PART,
     TOUR_GAIN,
 )
+from regardless.fond.weak_plans.first_path.set_ups import paying_set_ups
 from regardless.fond.weak_plans.first_path.thrift import Thrift
 from regardless.fond.weak_plans.greedy import SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
@@ -30,12 +31,13 @@ class Rivals:
         self.estimate_work: i64 = lookahead.graph.size()
         # The work on paths from the start that has not yet earned rivals a share.
         self.spent: i64 = 0
+        self._set_ups: list[int] | None = None
 
     def cheapest(self, end: PathNode, styles: list[SearchStyle]) -> PathNode:
         """The first of `styles` has found the path, and the one that does best takes its place."""
         if not self.polish.is_safe(end):
             return end
-        end = self._toured(end, styles[0].stages)
+        end = self._set_up(self._toured(end, styles[0].stages), styles[0].stages)
         if any(map(self._is_unfair_fork, end.path()[1:])) and not self._is_overpriced(end):
             from regardless.fond.weak_plans.first_path.trips import Trips
 
@@ -59,12 +61,23 @@ class Rivals:
         start = self.moves.dynamics.state(path[0].state)
         unmet = vec[i64]([literal for literal in stages[-1] if not holds(start, literal)])
         style = SearchStyle([unmet, stages[-1]], is_final=True, is_priced=True, is_leg=True)
-        search = start_search(path[0], style, self.lookahead)
-        search.advance(
-            min(NEAREST_FIRST_WORK, FEW_ESTIMATES * len(stages[-1]) * self.estimate_work)
-        )
-        tour = search.found and self.polish.finished(search.found, style)
-        return end if tour is None or self._price(tour) > TOUR_GAIN * self._price(end) else tour
+        return self._cheaper(end, style, len(stages[-1]), TOUR_GAIN)
+
+    def _set_up(self, end: PathNode, stages: list[vec[i64]]) -> PathNode:
+        """Set-ups are sought once: later paths from the start differ by a dead end, not a tool."""
+        if self._set_ups is None:
+            self._set_ups = paying_set_ups(end, self.lookahead)
+        if not self._set_ups:
+            return end
+        style = SearchStyle([vec[i64](self._set_ups), *stages], is_final=True, is_priced=True)
+        return self._cheaper(end, style, len(end.path()), 1.0)
+
+    def _cheaper(self, end: PathNode, style: SearchStyle, jobs: int, share: float) -> PathNode:
+        """A path in this style, if one is soon found that costs no more than that share."""
+        search = start_search(end.path()[0], style, self.lookahead)
+        search.advance(min(NEAREST_FIRST_WORK, FEW_ESTIMATES * jobs * self.estimate_work))
+        other = search.found and self.polish.finished(search.found, style)
+        return end if other is None or self._price(other) > share * self._price(end) else other
 
     def _is_forced(self, path: list[PathNode]) -> bool:
         """Whether no state on it offers a choice. Among many actions, that is not worth asking."""

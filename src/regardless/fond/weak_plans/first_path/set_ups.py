@@ -45,9 +45,9 @@ def paying_set_ups(end: PathNode, lookahead: Lookahead) -> list[int]:
             for literal in chosen + more:
                 assign(equipped, literal)
             price = relaxation.estimate(equipped, goal, prices)
-            if price < SET_UP_GAIN * lowest:
+            if float(price) < SET_UP_GAIN * float(lowest):
                 price += relaxation.estimate(start, vec[i64](chosen + more), prices)
-            if price < SET_UP_GAIN * lowest:
+            if float(price) < SET_UP_GAIN * float(lowest):
                 chosen, lowest = chosen + more, price
     return chosen
 

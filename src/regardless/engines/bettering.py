@@ -50,6 +50,10 @@ FEWEST_CUTS = 3
 LARGE_GAIN = 0.1
 """A search that gains this much gets as long again as it was allowed at first."""
 
+FEWEST_STEPS = 5
+NEAR_ENOUGH = 1.2
+"""A plan with fewer steps, or within this factor of its relaxed plan, is not tried job by job."""
+
 LEAST_GAIN = 0.01
 SIZE_WEIGHT = 0.1
 SMALL_PLAN = 20
@@ -78,11 +82,12 @@ def bettered(request: Request, plan: Plan) -> Plan:
     lower = _raise_chance if request.objective.is_best_effort else lower
     with optional(budget, seconds):
         _announce(request, plan)
-        for found in lower(request, plan, work):
-            candidate = request.certify(found)
-            if is_better(request, candidate, plan):
-                plan = candidate
-            _announce(request, plan)
+        for search in (_job_by_job, lower):
+            for found in search(request, plan, work):
+                candidate = request.certify(found)
+                if is_better(request, candidate, plan):
+                    plan = candidate
+                _announce(request, plan)
     return plan
 
 
@@ -135,6 +140,29 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
     return cost_of(request, new) * handicap <= cost_of(request, old) * (1 - LEAST_GAIN)
 
 
+def _job_by_job(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
+    """Unless the relaxation sees all that matters to the cost, and the plan comes near that."""
+    if not isinstance(request, PddlRequest) or request.objective.is_best_effort:
+        return
+    dead_ends, cost = request.dead_ends(), cost_of(request, plan)
+    if len(plan.steps) < FEWEST_STEPS:
+        return
+    if not dead_ends.new_prices().are_stated:
+        if not dead_ends.relaxation.graph.has_conditional_effects():
+            if cost < NEAR_ENOUGH * _guess(request):
+                return
+    from regardless.engines.job_by_job import best_policy
+
+    if (policy := best_policy(request, plan, cost * (1 - LEAST_GAIN))) is not None:
+        yield policy
+
+
+def _guess(request: PddlRequest) -> float:
+    from regardless.fond.odds.spaces import PricedSpace
+
+    return PricedSpace(request.dead_ends()).estimate(request.dynamics.start)
+
+
 def _raise_chance(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
     from regardless.engines.highest_chance import exact_search
 
@@ -152,9 +180,7 @@ def _stretched(work: int, slack: float) -> int:
 def _lower_worst_case(request: Request, plan: Plan, work: int) -> "Iterator[Plan | Policy]":
     found: Plan | Policy | None = None
     if isinstance(request, PddlRequest):
-        from regardless.fond.odds.spaces import PricedSpace
-
-        guess = PricedSpace(request.dead_ends()).estimate(request.dynamics.start)
+        guess = _guess(request)
         work = _stretched(work, plan.cost / guess) if guess else work
         # A better plan is seldom far smaller, and each of its steps needs an estimate.
         estimate_work = FEWEST_CUTS * request.dead_ends().relaxation.graph.size()

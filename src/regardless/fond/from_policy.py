@@ -33,7 +33,7 @@ def follow(policy: Policy, dead_ends: DeadEnds, keeps_costs: bool) -> Controller
         actions[policy.states[position]] = policy.actions[position]
     states = list(actions)
     if keeps_costs and not policy.is_best_first:
-        states.sort(key=_worst_cases(actions, dynamics).__getitem__)
+        states.sort(key=_worst_cases(actions, policy, dynamics).__getitem__)
     controller = Controller(Regression(dynamics))
     controller.regression.keeps_costs = keeps_costs or policy.is_best_first
     controller.keeps_odds = policy.is_best_first
@@ -44,19 +44,21 @@ def follow(policy: Policy, dead_ends: DeadEnds, keeps_costs: bool) -> Controller
         whole = [2 * atom + int(not has(words, atom)) for atom in range(dynamics.task.basic_count)]
         controller.steps.reasons[state] = vec[i64]([i64(literal) for literal in whole])
     moves = SafeMoves(dead_ends)
-    status = Planner(moves, controller, PolicyPaths(actions, controller.steps)).advance(ENDLESS)
+    paths = PolicyPaths(actions, policy, controller.steps)
+    status = Planner(moves, controller, paths).advance(ENDLESS)
     assert status is Status.SOLVED
     return controller
 
 
-def _worst_cases(actions: dict[int, int], dynamics: Dynamics) -> dict[int, float]:
+def _worst_cases(actions: dict[int, int], policy: Policy, dynamics: Dynamics) -> dict[int, float]:
     costs: dict[int, float] = {}
     outcome = Outcome(dynamics)
     for state, action in actions.items():
         worst = 0.0
         outcome.first(dynamics.state(state), action)
         while True:
-            worst = max(worst, outcome.cost() + costs.get(outcome.successor(), 0.0))
+            after = policy.stand_in(outcome.successor())
+            worst = max(worst, outcome.cost() + costs.get(after, 0.0))
             if not outcome.advance():
                 break
         costs[state] = worst
@@ -65,24 +67,31 @@ def _worst_cases(actions: dict[int, int], dynamics: Dynamics) -> dict[int, float
 
 @final
 class PolicyPaths(PathSource):
-    def __init__(self, actions: dict[int, int], steps: Steps) -> None:
+    def __init__(self, actions: dict[int, int], policy: Policy, steps: Steps) -> None:
         super().__init__()
         self.actions = actions
+        self.policy = policy
         self.steps = steps
         self._outcome = Outcome(steps.dynamics)
         self._causes: LostCauses | None = None
 
     def find(self, root: i64, nearby: list[Step], deadline: i64) -> PathNode | None:
-        ranks, dynamics = self.steps.ranks, self.steps.dynamics
         node = PathNode(root, None, -1)
-        if root not in self.actions:
+        if self._rank(root) == ENDLESS:
             self._causes = self._causes or LostCauses(self.steps)
             self._causes.give_up(root, 0)
         while self.steps.match(node.state) is None:
             action = self.actions[node.state]
             outcomes = self._outcome.successors(node.state, action)
-            nearness = [
-                0 if dynamics.is_goal(each) else ranks.get(each, ENDLESS) for each in outcomes
-            ]
+            nearness = [self._rank(each) for each in outcomes]
             node = PathNode(outcomes[nearness.index(min(nearness))], node, action)
         return node
+
+    def _rank(self, state: int) -> int:
+        """A state takes the rank and the action of its stand-in. ENDLESS if that has none."""
+        if self.steps.dynamics.is_goal(state):
+            return 0
+        ranks, first = self.steps.ranks, self.policy.stand_in(state)
+        if first in ranks:
+            ranks[state], self.actions[state] = ranks[first], self.actions[first]
+        return ranks.get(state, ENDLESS)

@@ -5,37 +5,27 @@ search over the real ones straight to a policy (Givan, Dean and Greig 2003).
 from math import inf
 from typing import final
 
-from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
+from regardless.fond.optimal.class_space import ClassSpace
 from regardless.fond.optimal.equivalence import StateEquivalence
 from regardless.search.andor.graph import DEAD
 from regardless.search.mdp.solution import Solution
 
 
 @final
-class QuotientSpace(PrunedSpace):
-    """The first state of each class stands for it. No action may be unfair: a move within a class
-    would pass for a retry."""
+class QuotientSpace(ClassSpace):
+    """No action may be unfair: the least cost may need a move within a class."""
 
     def __init__(self, dead_ends: DeadEnds) -> None:
         super().__init__(dead_ends)
         self._equivalence = StateEquivalence(self.dynamics, dead_ends.unfair, with_odds=True)
-        self._firsts: dict[int, int] = {}
-        self._stand_ins = vec[i64]()
         self.stand_in(self.start)
 
-    def stand_in(self, state: i64) -> i64:
-        while len(self._stand_ins) <= state:
-            self._stand_ins = append(self._stand_ins, -1)
-        if self._stand_ins[state] < 0:
-            self._stand_ins[state] = self._firsts.setdefault(self._equivalence.of(state), state)
-        return self._stand_ins[state]
-
-    def successor(self) -> i64:
-        return self.stand_in(self.outcome.successor())
+    def class_of(self, state: i64) -> i64:
+        return self._equivalence.of(state)
 
 
 @final

@@ -12,7 +12,7 @@ from regardless.fond.tuning import (
     REPEATED_PART,
     TOUR_GAIN,
 )
-from regardless.fond.weak_plans.first_path.set_ups import paying_set_ups
+from regardless.fond.weak_plans.first_path.set_ups import bulk_actions, paying_set_ups
 from regardless.fond.weak_plans.first_path.thrift import Thrift
 from regardless.fond.weak_plans.greedy import SearchStyle
 from regardless.fond.weak_plans.lookahead import Lookahead
@@ -37,7 +37,8 @@ class Rivals:
         """The first of `styles` has found the path, and the one that does best takes its place."""
         if not self.polish.is_safe(end):
             return end
-        end = self._set_up(self._toured(end, styles[0].stages), styles[0].stages)
+        stages = styles[0].stages
+        end = self._in_bulk(self._set_up(self._toured(end, stages), stages), stages)
         if any(map(self._is_unfair_fork, end.path()[1:])) and not self._is_overpriced(end):
             from regardless.fond.weak_plans.first_path.trips import Trips
 
@@ -71,6 +72,20 @@ class Rivals:
             return end
         style = SearchStyle([vec[i64](self._set_ups), *stages], is_final=True, is_priced=True)
         return self._cheaper(end, style, len(end.path()), 1.0)
+
+    def _in_bulk(self, end: PathNode, stages: list[vec[i64]]) -> PathNode:
+        """For one search, the goals that an action reaches together share its price."""
+        prices = self.lookahead.prices
+        counts = {} if prices.are_uniform else bulk_actions(end, self.lookahead)
+        if not counts:
+            return end
+        whole = prices.of_operator[:]
+        for action, count in counts.items():
+            prices.of_operator[action] = max(1, whole[action] // count)
+        style = SearchStyle(stages, is_final=True, is_priced=True)
+        end = self._cheaper(end, style, len(end.path()), 1.0)
+        prices.of_operator = whole
+        return end
 
     def _cheaper(self, end: PathNode, style: SearchStyle, jobs: int, share: float) -> PathNode:
         """A path in this style, if one is soon found that costs no more than that share."""

@@ -1,7 +1,7 @@
-"""Finds a one-off investment that makes many jobs cheaper, such as fetching a tool.
+"""Finds what is paid for once and serves many jobs: a tool to fetch, or an oven for them all.
 
 h_add charges each job the whole of it, so its relaxed plan does every job the dear way. As in
-facility location, each candidate is taken as given, and then paid for once.
+facility location, each set-up is taken as given, and then paid for once.
 """
 
 from typing import Final
@@ -28,8 +28,7 @@ def paying_set_ups(end: PathNode, lookahead: Lookahead) -> list[int]:
     """Literals to reach first, so that actions of a kind that the path lacks can be used."""
     dynamics, relaxation, prices = lookahead.dynamics, lookahead.relaxation, lookahead.prices
     start, goal = dynamics.state(dynamics.start), dynamics.task.goal
-    used = {int(lookahead.actions[node.action].schema) for node in end.path()[1:]}
-    unused: dict[int, list[Action]] = {}
+    used, unused = _schemas(end, lookahead), dict[int, list[Action]]()
     dynamics.budget.spend(2 * len(lookahead.actions))
     for action in lookahead.actions:
         if action.schema not in used:
@@ -50,6 +49,23 @@ def paying_set_ups(end: PathNode, lookahead: Lookahead) -> list[int]:
             if float(price) < SET_UP_GAIN * float(lowest):
                 chosen, lowest = chosen + more, price
     return chosen
+
+
+def bulk_actions(end: PathNode, lookahead: Lookahead) -> dict[int, int]:
+    """Those of a kind that the path lacks, each with how many unmet goals it may reach at once."""
+    dynamics, used = lookahead.dynamics, _schemas(end, lookahead)
+    start, counts = dynamics.state(dynamics.start), dict[int, int]()
+    setters = lookahead.moves.dead_ends.setters
+    for literal in dynamics.task.goal:
+        for action in vec[i64]() if holds(start, literal) else setters.of(literal):
+            dynamics.budget.spend(20)
+            if lookahead.actions[action].schema not in used:
+                counts[action] = counts.get(action, 0) + 1
+    return {action: count for action, count in counts.items() if count > 1}
+
+
+def _schemas(end: PathNode, lookahead: Lookahead) -> set[int]:
+    return {int(lookahead.actions[node.action].schema) for node in end.path()[1:]}
 
 
 def _shared_needs(actions: list[Action], start: vec[i64], lookahead: Lookahead) -> list[int]:

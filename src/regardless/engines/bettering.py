@@ -140,7 +140,7 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
     return cost_of(request, new) * handicap <= cost_of(request, old) * (1 - LEAST_GAIN)
 
 
-def _job_by_job(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
+def _job_by_job(request: Request, plan: Plan, work: int) -> Iterator[Plan]:
     """Unless the relaxation sees all that matters to the cost, and the plan comes near that."""
     if not isinstance(request, PddlRequest) or request.objective.is_best_effort:
         return
@@ -151,10 +151,10 @@ def _job_by_job(request: Request, plan: Plan, work: int) -> "Iterator[Policy]":
         if not dead_ends.relaxation.graph.has_conditional_effects():
             if cost < NEAR_ENOUGH * _guess(request):
                 return
-    from regardless.engines.job_by_job import best_policy
+    from regardless.engines.job_by_job import cheaper_plan
 
-    if (policy := best_policy(request, plan, cost * (1 - LEAST_GAIN))) is not None:
-        yield policy
+    if (found := cheaper_plan(request, plan, cost * (1 - LEAST_GAIN))) is not None:
+        yield found
 
 
 def _guess(request: PddlRequest) -> float:

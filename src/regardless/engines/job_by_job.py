@@ -3,6 +3,7 @@
 from regardless.core.budget import Allowance
 from regardless.core.strategy import Status, Strategy
 from regardless.engines.requests.pddl_request import PddlRequest
+from regardless.fond.controller.extraction import extract
 from regardless.fond.dead_ends.counting.jobs import Jobs
 from regardless.fond.optimal.job_space import JobSpace
 from regardless.fond.optimal.job_stages import Staging
@@ -12,38 +13,55 @@ from regardless.search.policy import Policy
 JOB_WORK = 600_000
 """For each job that the search has come to. One that needs more has too many states."""
 
-STAGING_SHARE = 4
-"""Finding the actions of a job may take this part of that."""
+STAGING_WORK = 2_000
+"""For each action of the task and each step of the plan, to find the jobs and their actions."""
+
+STEPS_PER_STATE = 2
+"""A plan with more steps than this for each state of its policy is branching on what is past."""
 
 
-def best_policy(request: PddlRequest, plan: Plan, to_beat: float) -> Policy | None:
-    """None if the search does not end in time, or finds nothing that costs less than `to_beat`."""
-    space = _space(request, plan)
-    if space is None:
+def cheaper_plan(request: PddlRequest, plan: Plan, to_beat: float) -> Plan | None:
+    """With every action that bears on a job or, if those are too many, with the plan's ways."""
+    dead_ends, places = request.dead_ends(), dict[str, list[int]]()
+    for place, step in enumerate(plan.steps):
+        places.setdefault(step.action, []).append(place)
+    work = JOB_WORK + STAGING_WORK * (len(request.task.actions) + len(plan.steps))
+    staging = None
+    with Allowance(request.budget, work):
+        staging = Staging(Jobs(request.dynamics, dead_ends.setters), places)
+    if staging is None or len(staging.stages) < 3:
         return None
-    solve = _least_worst_case if request.objective.is_strong else _least_expected_cost
-    policy = solve(space, to_beat)
-    if policy is not None:
-        policy.stand_in = space.stand_in
-    return policy
+    for settled in {frozenset[int](): None, frozenset(staging.wide_schemas()): None}:
+        space = None
+        with Allowance(request.budget, work * len(staging.stages).bit_length()):
+            space = JobSpace(dead_ends, staging.stages) if staging.fill(set(settled)) else None
+        if space is not None:
+            solve = _least_worst_case if request.objective.is_strong else _least_expected_cost
+            status, policy = solve(space, to_beat)
+            if status is not Status.UNDECIDED:
+                return policy and _plan_for(policy, space, is_strong=request.objective.is_strong)
+    return None
 
 
-def _least_worst_case(space: JobSpace, to_beat: float) -> Policy | None:
+def _least_worst_case(space: JobSpace, to_beat: float) -> tuple[Status, Policy | None]:
     from regardless.search.andor.ao_star import Search
 
     search = Search(space, cyclic=False, optimal=True, guided=False)
-    return search.policy() if _solves(search, space) and search.least_cost < to_beat else None
+    status = _advanced(search, space)
+    is_cheaper = status is Status.SOLVED and search.least_cost < to_beat
+    return status, search.policy() if is_cheaper else None
 
 
-def _least_expected_cost(space: JobSpace, to_beat: float) -> Policy | None:
+def _least_expected_cost(space: JobSpace, to_beat: float) -> tuple[Status, Policy | None]:
     from regardless.search.mdp.envelope import EnvelopeSearch
 
     search = EnvelopeSearch(space, guided=False)
     search.enough = to_beat
-    return search.solution().policy() if _solves(search, space) else None
+    status = _advanced(search, space)
+    return status, search.solution().policy() if status is Status.SOLVED else None
 
 
-def _solves(search: Strategy, space: JobSpace) -> bool:
+def _advanced(search: Strategy, space: JobSpace) -> Status:
     budget, status = space.budget, Status.UNDECIDED
     began = budget.work
     while status is Status.UNDECIDED:
@@ -51,14 +69,19 @@ def _solves(search: Strategy, space: JobSpace) -> bool:
         if left <= 0:
             break
         status = search.advance(left)
-    return status is Status.SOLVED
+    return status
 
 
-def _space(request: PddlRequest, plan: Plan) -> JobSpace | None:
-    dead_ends = request.dead_ends()
-    jobs = Jobs(request.dynamics, dead_ends.setters)
-    last_uses = {step.action: place for place, step in reversed(list(enumerate(plan.steps)))}
-    with Allowance(request.budget, len(jobs.goals) * JOB_WORK // STAGING_SHARE):
-        if jobs.goals and (stages := Staging(jobs).stages(last_uses)):
-            return JobSpace(dead_ends, stages)
+def _plan_for(policy: Policy, space: JobSpace, *, is_strong: bool) -> Plan | None:
+    """Where jobs can end in several ways, steps must hold the goal's disjunctions whole."""
+    from regardless.fond.controller.disjunctions import Disjunctions
+    from regardless.fond.from_policy import follower
+
+    whole = Disjunctions(space.dynamics)
+    for disjunctions in [None, whole] if whole.exist() else [None]:
+        planner = follower(policy, space.stand_in, space.dead_ends, keeps_costs=is_strong)
+        planner.controller.regression.disjunctions = disjunctions
+        while planner.controller.steps.living_count <= STEPS_PER_STATE * len(policy.states):
+            if planner.advance(JOB_WORK) is Status.SOLVED:
+                return extract(planner.controller)
     return None

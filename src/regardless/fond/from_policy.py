@@ -1,5 +1,6 @@
 """Turns a policy over whole states into a controller, whose steps are fewer and more general."""
 
+from collections.abc import Callable
 from typing import final
 
 from librt.vecs import vec
@@ -21,19 +22,32 @@ from regardless.task.outcomes import (
 )
 from regardless.task.successors import Dynamics
 
+StandIn = Callable[[i64], i64]
+"""For any state that a run can reach, the state of a policy whose action it takes."""
+
 
 def follow(policy: Policy, dead_ends: DeadEnds, keeps_costs: bool) -> Controller:
     """With `keeps_costs`, no state gets a step whose worst case costs more than its own.
 
     Where the policy has its best states first, no state gets a step with worse odds than its own.
     """
+    planner = follower(policy, _itself, dead_ends, keeps_costs=keeps_costs)
+    status = planner.advance(ENDLESS)
+    assert status is Status.SOLVED
+    return planner.controller
+
+
+def follower(
+    policy: Policy, stand_in: StandIn, dead_ends: DeadEnds, *, keeps_costs: bool
+) -> Planner:
+    """A planner that takes all its paths from the policy."""
     dynamics = dead_ends.dynamics
     actions: dict[int, int] = {}
     for position in range(len(policy.states)):
         actions[policy.states[position]] = policy.actions[position]
     states = list(actions)
     if keeps_costs and not policy.is_best_first:
-        states.sort(key=_worst_cases(actions, policy, dynamics).__getitem__)
+        states.sort(key=_worst_cases(actions, stand_in, dynamics).__getitem__)
     controller = Controller(Regression(dynamics))
     controller.regression.keeps_costs = keeps_costs or policy.is_best_first
     controller.keeps_odds = policy.is_best_first
@@ -43,21 +57,24 @@ def follow(policy: Policy, dead_ends: DeadEnds, keeps_costs: bool) -> Controller
         dynamics.budget.spend(5 * dynamics.task.basic_count)
         whole = [2 * atom + int(not has(words, atom)) for atom in range(dynamics.task.basic_count)]
         controller.steps.reasons[state] = vec[i64]([i64(literal) for literal in whole])
-    moves = SafeMoves(dead_ends)
-    paths = PolicyPaths(actions, policy, controller.steps)
-    status = Planner(moves, controller, paths).advance(ENDLESS)
-    assert status is Status.SOLVED
-    return controller
+    paths = PolicyPaths(actions, stand_in, controller.steps)
+    return Planner(SafeMoves(dead_ends), controller, paths)
 
 
-def _worst_cases(actions: dict[int, int], policy: Policy, dynamics: Dynamics) -> dict[int, float]:
+def _itself(state: i64) -> i64:
+    return state
+
+
+def _worst_cases(
+    actions: dict[int, int], stand_in: StandIn, dynamics: Dynamics
+) -> dict[int, float]:
     costs: dict[int, float] = {}
     outcome = Outcome(dynamics)
     for state, action in actions.items():
         worst = 0.0
         outcome.first(dynamics.state(state), action)
         while True:
-            after = policy.stand_in(outcome.successor())
+            after = stand_in(outcome.successor())
             worst = max(worst, outcome.cost() + costs.get(after, 0.0))
             if not outcome.advance():
                 break
@@ -67,10 +84,10 @@ def _worst_cases(actions: dict[int, int], policy: Policy, dynamics: Dynamics) ->
 
 @final
 class PolicyPaths(PathSource):
-    def __init__(self, actions: dict[int, int], policy: Policy, steps: Steps) -> None:
+    def __init__(self, actions: dict[int, int], stand_in: StandIn, steps: Steps) -> None:
         super().__init__()
         self.actions = actions
-        self.policy = policy
+        self.stand_in = stand_in
         self.steps = steps
         self._outcome = Outcome(steps.dynamics)
         self._causes: LostCauses | None = None
@@ -91,7 +108,7 @@ class PolicyPaths(PathSource):
         """A state takes the rank and the action of its stand-in. ENDLESS if that has none."""
         if self.steps.dynamics.is_goal(state):
             return 0
-        ranks, first = self.steps.ranks, self.policy.stand_in(state)
+        ranks, first = self.steps.ranks, self.stand_in(state)
         if first in ranks:
             ranks[state], self.actions[state] = ranks[first], self.actions[first]
         return ranks.get(state, ENDLESS)

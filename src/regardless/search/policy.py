@@ -1,6 +1,5 @@
 """What a search over a Space returns."""
 
-from collections.abc import Callable
 from typing import final
 
 from librt.vecs import append, vec
@@ -23,13 +22,7 @@ class Policy:
         self.is_best_first = False
         # If so, the states that progress puts before a better one all the same.
         self.misplaced: list[int] = []
-        # For any state that a run can reach, the one of `states` whose action it takes.
-        self.stand_in: Callable[[i64], i64] = _itself
 
     def add(self, state: i64, action: i64) -> None:
         self.states = append(self.states, i32(state))
         self.actions = append(self.actions, i32(action))
-
-
-def _itself(state: i64) -> i64:
-    return state

@@ -1,4 +1,4 @@
-"""A goal's jobs in a fixed order, each with the few actions that bear on it."""
+"""A goal's jobs in the order in which a plan ends them, each with the actions that bear on it."""
 
 from typing import Final, final
 
@@ -6,59 +6,116 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.dead_ends.counting.jobs import Jobs
+from regardless.task.bits import holds
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, is_negative, negated
 
-MOST_ACTIONS: Final = 600
-"""Of one stage. With more, the jobs are too entangled to be taken one at a time."""
+NOTHING: Final = -1
+"""The object of a goal that names none."""
+MOST_ACTIONS: Final = 80
+"""Of one stage. With more, its states are too many."""
+FEW_VARIANTS: Final = 6
+"""A schema with more actions for each job offers a choice of ways or spares, and not of methods."""
 
 
 @final
 class Stage:
     """Until `goal` holds, only `actions` are taken. They and the goal read just the `atoms`."""
 
-    def __init__(self, goal: list[int], supports: set[int]) -> None:
+    def __init__(self, thing: int, goal: list[int], supports: set[int], end: int) -> None:
+        self.thing = thing
         self.goal = vec[i64](goal)
         self.supports = supports  # the literals on which the goal rests
+        self.end = end  # the place of the plan's step that reaches it
         self.actions: set[int] = set()
         self.atoms: set[int] = set()
 
 
 @final
 class Staging:
-    def __init__(self, jobs: Jobs) -> None:
+    """`places` has a plan's actions, each with the places of its steps, counted from the goal."""
+
+    def __init__(self, jobs: Jobs, places: dict[str, list[int]]) -> None:
         self.jobs = jobs
         self.task = jobs.task
         self.budget = jobs.dynamics.budget
+        self.places = places
         self._needs: dict[int, list[int]] = {}
         self._subjects: dict[int, set[int]] = {}
+        self._goals = self._goals_by_object()
+        stages = [self._stage(thing, part) for thing in self._goals for part in self._parts(thing)]
+        stages.sort(key=_earliness)
+        covered = {int(literal) for stage in stages for literal in stage.goal}
+        self.stages = [
+            *stages,
+            self._stage(NOTHING, [int(x) for x in self.task.goal if x not in covered]),
+        ]
 
-    def stages(self, last_uses: dict[str, int]) -> list[Stage]:
-        """In the order in which a plan ends the jobs, and then one for the whole goal.
+    def fill(self, settled: set[int]) -> bool:
+        """False if a stage is too large. Of `settled` schemas, only the plan's actions count."""
+        for place, stage in enumerate(self.stages):
+            if not self._fill(stage, self.stages[place - 1] if place else None, settled):
+                return False
+        return True
 
-        `last_uses` has that plan's actions, each with the number of steps that may come after it.
-        The result is empty if a stage is too large.
-        """
-        own = {thing: self._stage(goal) for thing, goal in self.jobs.goals.items()}
-        ends = {thing: self._end(stage, last_uses) for thing, stage in own.items()}
-        order = [thing for _, thing in sorted([(-ends[thing], thing) for thing in own])]
-        covered = {int(literal) for stage in own.values() for literal in stage.goal}
-        last = self._stage([int(x) for x in self.task.goal if x not in covered])
-        stages = [own[thing] for thing in order] + [last]
-        for place, stage in enumerate(stages):
-            # The job before may have left something to put down, or a room to leave.
-            if not self._fill(stage, set(order[max(0, place - 1) : place + 1])):
-                return []
-        return stages
+    def wide_schemas(self) -> set[int]:
+        """Those of the plan that have many actions for each job, such as moves on a map."""
+        counts: dict[int, int] = {}
+        firsts: dict[int, int] = {}
+        self.budget.spend(10 * len(self.task.actions))
+        for number in range(len(self.task.actions)):
+            schema = int(self.task.actions[number].schema)
+            counts[schema] = counts.get(schema, 0) + 1
+            firsts.setdefault(schema, number)
+        used = {name[1:-1].partition(" ")[0] for name in self.places}
+        return {
+            schema
+            for schema, count in counts.items()
+            if self.task.schemas[schema] in used
+            and count
+            > FEW_VARIANTS * (len(self.stages) if self._subjects_of(firsts[schema]) else 1)
+        }
 
-    def _stage(self, goal: list[int]) -> Stage:
+    def _goals_by_object(self) -> dict[int, list[int]]:
+        """With the landmarks that hold for good once reached, such as a part that a part needs."""
+        jobs, dynamics = self.jobs, self.jobs.dynamics
+        goals = {thing: own[:] for thing, own in jobs.goals.items()}
+        known = {literal for own in goals.values() for literal in own}
+        waiting = sorted(known.union([int(literal) for literal in self.task.goal]))
+        seen, start = set(waiting), dynamics.state(dynamics.start)
+        for literal in waiting:
+            if not holds(start, literal):
+                is_basic = atom_of(literal) < self.task.basic_count
+                is_lasting = is_basic and len(jobs.setters.of(negated(literal))) == 0
+                if is_lasting and literal not in known:
+                    goals.setdefault(jobs.subject(literal), []).append(literal)
+                needs = jobs.needs(literal)
+                waiting += [each for each in needs if each not in seen]
+                seen.update(needs)
+        return goals
+
+    def _parts(self, thing: int) -> list[list[int]]:
+        """An object that the goal relates to several others has a job for each."""
+        goal, parts = self._goals[thing], dict[tuple[int, ...], list[int]]()
+        if thing == NOTHING:
+            return [[literal] for literal in goal]
+        for literal in goal:
+            parts.setdefault(tuple(self.task.atoms[atom_of(literal)][1:]), []).append(literal)
+        return list(parts.values()) if sum(len(each) > 1 for each in parts) > 1 else [goal]
+
+    def _stage(self, thing: int, goal: list[int]) -> Stage:
         supports, waiting = set(goal), goal[:]
         for literal in waiting:
-            for each in self._below(literal):
-                if each not in supports:
-                    supports.add(each)
-                    waiting.append(each)
-        return Stage(goal, supports)
+            below = [each for each in self._below(literal) if each not in supports]
+            supports.update(below)
+            waiting += below
+        actions = {int(number) for x in supports for number in self.jobs.setters.of(x)}
+        places = [place for number in actions for place in self._places_of(number)]
+        return Stage(thing, goal, supports, min(places, default=-1))
+
+    def _places_of(self, number: int) -> list[int]:
+        self.budget.spend(100)
+        return self.places.get(self.task.action_name(number), [])
 
     def _below(self, literal: int) -> list[int]:
         """What may make a derived literal hold."""
@@ -69,21 +126,20 @@ class Staging:
         self.budget.spend(20 * len(below))
         return [int(negated(x) if is_negative(literal) else x) for x in below]
 
-    def _end(self, stage: Stage, last_uses: dict[str, int]) -> int:
-        actions = {int(number) for x in stage.supports for number in self.jobs.setters.of(x)}
-        self.budget.spend(100 * len(actions))
-        uses = [last_uses.get(self.task.action_name(number), -1) for number in actions]
-        return min([use for use in uses if use >= 0], default=-1)
-
-    def _fill(self, stage: Stage, things: set[int]) -> bool:
+    def _fill(self, stage: Stage, previous: Stage | None, settled: set[int]) -> bool:
         """Backward relevance, which stops at the actions that are about other jobs."""
+        # The job before may have left something to put down, or a room to leave.
+        things = {stage.thing, (previous or stage).thing}
         wanted, waiting = set(stage.supports), sorted(stage.supports)
+        stage.actions = set()
         for literal in waiting:
             more = self._below(literal)
             for number in self.jobs.setters.of(literal):
                 self.budget.spend(30)
-                if number not in stage.actions:
-                    if literal in stage.supports or self._subjects_of(number) <= things:
+                is_own = literal in stage.supports and stage is not self.stages[-1]
+                if number not in stage.actions and (is_own or self._subjects_of(number) <= things):
+                    is_open = self.task.actions[number].schema not in settled
+                    if is_open or self._is_planned(number, stage, previous):
                         stage.actions.add(number)
                         more += self._needs_of(number)
             if len(stage.actions) > MOST_ACTIONS:
@@ -96,6 +152,13 @@ class Staging:
         stage.atoms = {int(atom_of(literal)) for literal in wanted}
         return True
 
+    def _is_planned(self, number: int, stage: Stage, previous: Stage | None) -> bool:
+        """Whether the plan takes it for this job, or on the way from the one before."""
+        places = self._places_of(number)
+        if self._subjects_of(number):
+            return bool(places)
+        return any(stage.end <= x and (previous is None or x <= previous.end) for x in places)
+
     def _needs_of(self, number: int) -> list[int]:
         if number not in self._needs:
             action = self.task.actions[number]
@@ -106,7 +169,7 @@ class Staging:
         """The jobs that it names, but for places that it only moves something between."""
         if number not in self._subjects:
             action = self.task.actions[number]
-            things = {int(thing) for thing in action.arguments if thing in self.jobs.goals}
+            things = {int(thing) for thing in action.arguments if thing in self._goals}
             changed: dict[tuple[int, bool], set[int]] = {}
             for literal in action.effect.all_literals(vec[i64]()) if things else vec[i64]():
                 self.budget.spend(60)
@@ -117,6 +180,10 @@ class Staging:
                     things -= objects ^ changed[predicate, False]
             self._subjects[number] = things
         return self._subjects[number]
+
+
+def _earliness(stage: Stage) -> int:
+    return -stage.end
 
 
 def _conditions(effect: Effect) -> list[int]:

@@ -49,6 +49,10 @@ class Jobs:
             self._owners[number] = self._most_specific(served or things)
         return self._owners[number]
 
+    def subject(self, literal: int) -> int:
+        """The object that it is about, or -1."""
+        return self._most_specific(self._objects(atom_of(literal)))
+
     def own_literals(self, thing: int) -> list[int]:
         """The object's atoms, but for those that the actions of all the other jobs set too."""
         most, setters = 3 * self._mentions.get(thing, 0), self.setters.of
@@ -63,7 +67,7 @@ class Jobs:
         for landmark in landmarks:
             goals: dict[int, list[int]] = {}
             for literal in landmark:
-                thing = self._most_specific(self._objects(atom_of(literal)))
+                thing = self.subject(literal)
                 if thing >= 0:
                     goals.setdefault(thing, []).append(literal)
             if len(goals) > 1:
@@ -71,8 +75,16 @@ class Jobs:
             for literal in landmark:
                 if literal not in seen and not holds(start, literal):
                     seen.add(literal)
-                    landmarks.append(common_needs(self.dynamics, list(self.setters.of(literal))))
+                    landmarks.append(self.needs(literal))
         return {}
+
+    def needs(self, literal: int) -> list[int]:
+        """What holds together in some state before it first does, or in that very state."""
+        if atom_of(literal) < self.task.basic_count or is_negative(literal):
+            return common_needs(self.dynamics, list(self.setters.of(literal)))
+        derived = self.dynamics.derived
+        rules = derived.rules_of[atom_of(literal)]
+        return [int(x) for x in derived.rules[rules[0]].body] if len(rules) == 1 else []
 
     def _objects(self, atom: int) -> list[int]:
         """A disjunction is about the objects that all of its named atoms are about."""

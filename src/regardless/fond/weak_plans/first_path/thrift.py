@@ -5,6 +5,7 @@ Each path is priced with its risks, and those go into the prices for the next se
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.tuning import DEAR, MOST_THRIFT, THRIFT_ROUNDS, THRIFT_WORK
@@ -17,6 +18,7 @@ from regardless.fond.weak_plans.safe_moves import PathNode
 from regardless.heuristics.ff import FFHeuristic
 from regardless.heuristics.goal_agenda import goal_rounds
 from regardless.heuristics.relaxed_task import RelaxedTask
+from regardless.task.bits import holds
 
 NEAR_ENOUGH: Final = 1.15
 """A path that costs no more than this many times the relaxed plan, risks and all, is kept."""
@@ -52,8 +54,8 @@ class Thrift:
                 waiting.insert(0, SearchStyle(rounds, is_final=True, is_priced=True))
         if risks.is_risky() and not all(self.lookahead.moves.dead_ends.unfair):
             self.work += int(THRIFT_WORK * min(MOST_THRIFT, risks.total / risks.plain))
-            goal = styles[0].stages[-1]
-            waiting.insert(1, SearchStyle([goal], is_final=True, is_priced=True, is_wary=True))
+            stages = self._in_order(styles[0].stages[-1])
+            waiting.insert(1, SearchStyle(stages, is_final=True, is_priced=True, is_wary=True))
         for _ in range(THRIFT_ROUNDS if self._lowest > NEAR_ENOUGH * self._hoped else 0):
             left = self._began + self.work - self.budget.work
             if not waiting or left <= 0:
@@ -74,6 +76,19 @@ class Thrift:
                 self._save_trips(end, style, polish)
         if self.end is first or not self.lookahead.prices.are_stated:
             self.lookahead.prices.reset()
+
+    def _in_order(self, goal: vec[i64]) -> list[vec[i64]]:
+        """Stages that add the goals as the path reaches them for good, so that its tour is kept."""
+        dynamics, waiting = self.lookahead.dynamics, [int(literal) for literal in goal]
+        stages = [goal]
+        for node in reversed(self.end.path()):
+            self.budget.spend(5 * len(waiting))
+            state = dynamics.state(node.state)
+            held = [literal for literal in waiting if holds(state, literal)]
+            if 0 < len(held) < len(waiting):
+                stages.append(vec[i64](held))
+            waiting = held
+        return stages[::-1]
 
     def _save_trips(self, end: PathNode, style: SearchStyle, polish: Polish) -> None:
         from regardless.fond.weak_plans.first_path.trips import Trips

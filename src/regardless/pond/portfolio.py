@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from regardless.core.budget import Budget
+from regardless.core.budget import Allowance, Budget
+from regardless.core.graphs import post_order
 from regardless.core.strategy import OneSided, Scheduler, Share, Status, Strategy
 from regardless.plan.model import Plan
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.dead_ends.refuter import EasierTasks
 from regardless.pond.heuristic.evaluator import Evaluator
+from regardless.pond.heuristic.shares import lasting, set_ups
 from regardless.pond.search.and_or import BeliefSearch
 from regardless.pond.search.extraction import write_plan
 from regardless.pond.search.greedy import Aim
 from regardless.pond.search.regions import PlanNode
 from regardless.pond.search.shortening import shortened
-from regardless.pond.space import cheapest, exhaustive, improved
-from regardless.pond.task import flatten
-from regardless.pond.tuning import SHORTENING_SHARE, SHORTENING_WORK, SMALL_TASK, TURN
+from regardless.pond.space import cheapest, exhaustive, improved, is_cheaper
+from regardless.pond.task import FlatAction, flatten
+from regardless.pond.tuning import SET_UP_SHARE, SHORTENING_SHARE, SHORTENING_WORK, SMALL_TASK, TURN
 from regardless.task.ground_task import Task
 
 
@@ -93,8 +95,28 @@ def find_plan(
         first = cheapest(portfolio.evaluator)
     if first is None:
         return None
+    if beliefs.senses and not optimal and (literals := _set_up_again(first, beliefs)):
+        flat = flatten(task, unfair, budget)
+        flat.goal, flat.set_ups = literals + flat.goal, literals
+        with Allowance(budget, SET_UP_SHARE * budget.work):
+            sooner = BeliefPortfolio(BeliefStore(flat, budget), cyclic=cyclic).solve(CONTINGENT)
+            if sooner is not None and is_cheaper(sooner, first, on_average=cyclic):
+                return write_plan(sooner, task, budget)
     if not beliefs.senses and not optimal:
         first = shortened(first, beliefs, SHORTENING_WORK + budget.work // SHORTENING_SHARE)
     if not optimal and len(beliefs.all) * len(beliefs.actions) < SMALL_TASK:
         first = improved(first, portfolio.evaluator, on_average=cyclic)
     return write_plan(first, task, budget)
+
+
+def _set_up_again(first: PlanNode, beliefs: BeliefStore) -> list[int]:
+    """What several steps set up for good. Branches meet whether or not they have done so, and so
+    would do it again. With it among the goals, it is done once, at the outset."""
+    uses: dict[FlatAction, int] = {}
+    for node in post_order([first], PlanNode.successors):
+        if node.action is not None:
+            uses[node.action] = uses.get(node.action, 0) + 1
+    repeated = [action for action, count in uses.items() if count > 2 and not action.is_passive]
+    shared = set_ups(beliefs) if repeated else {}
+    effects = [effect for action in repeated if action in shared for effect in action.effects]
+    return sorted(lasting(beliefs).intersection([x for each in effects for x in each.literals]))

@@ -36,12 +36,18 @@ def cheapest(evaluator: Evaluator) -> PlanNode | None:
 
 def improved(first: PlanNode, evaluator: Evaluator, *, on_average: bool) -> PlanNode:
     """The plan with the least worst case, if a little work finds it and it beats this one."""
-    cost = _price(first, on_average=on_average)
+    has_loop = _price(first, on_average=False) == inf
     with Allowance(evaluator.beliefs.budget, OPTIMAL_WORK), suppress(BadProblem, GaveUp):
-        best = cheapest(evaluator) if cost < inf else None
-        if best is not None and _price(best, on_average=on_average) < cost:
+        best = None if has_loop else cheapest(evaluator)
+        if best is not None and is_cheaper(best, first, on_average=on_average):
             return best
     return first
+
+
+def is_cheaper(new: PlanNode, old: PlanNode, *, on_average: bool) -> bool:
+    """Plans with loops are not priced, and the new one is then taken on trust."""
+    price = _price(old, on_average=on_average)
+    return price == inf or _price(new, on_average=on_average) < price
 
 
 def _price(first: PlanNode, *, on_average: bool) -> float:

@@ -59,6 +59,7 @@ class FlatTask:
         self.task = task
         self.actions = actions
         self.goal = [int(literal) for literal in task.goal]
+        self.set_ups: list[int] = []  # those of the goal that are only there to be reached first
         self.initial = [int(atom) for atom in task.initial]
         self.uncertain = [int(atom) for atom in task.uncertain]
         self.constraints = [int(literal) for literal in task.constraints]

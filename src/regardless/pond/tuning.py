@@ -64,6 +64,9 @@ SHORTENING_WORK: Final = 400_000
 SHORTENING_SHARE: Final = 8
 """Shortening gets this much work, and one part in so many of the search's, so it is not felt."""
 
+SET_UP_SHARE: Final = 3
+"""A plan that sets up again and again is sought anew, for this many times the work so far."""
+
 MOST_UNDONE: Final = 4
 """Actions in a row that a branch is checked for having done in vain. All would be square."""
 

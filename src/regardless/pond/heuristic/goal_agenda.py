@@ -55,7 +55,7 @@ def agenda(evaluator: Evaluator) -> list[int]:
     ranked = [
         (beliefs.start.knows(goal) and goal in setters, distances[goal], goal) for goal in goals
     ]
-    order = [goal for _, _, goal in sorted(ranked)]
+    order = beliefs.problem.set_ups + [goal for _, _, goal in sorted(ranked)]
     # A goal comes before those that take away what it needs (Koehler and Hoffmann 2000).
     earlier: dict[int, list[int]] = {goal: [] for goal in order}
     for goal in order:

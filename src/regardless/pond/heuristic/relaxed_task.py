@@ -14,7 +14,8 @@ from mypy_extensions import i64
 from regardless.pond.beliefs.factors import CERTAIN
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.heuristic.sensors import Conditions, Sensors
-from regardless.pond.task import ConditionalEffect, FlatAction
+from regardless.pond.heuristic.shares import set_ups, wholesale
+from regardless.pond.task import FlatAction
 from regardless.pond.tuning import LEAST_LAYERS, MOST_LAYERS
 from regardless.task.literals import atom_of, false_literal, negated, true_literal
 
@@ -64,7 +65,7 @@ class RelaxedBeliefTask:
         costs = {self._price(each, e.chance) for each in beliefs.actions for e in each.effects}
         costs.discard(0.0)
         self.layer_cost = min(costs, default=1.0)
-        self._shared = _shared_goals(beliefs)
+        self._shared = (set_ups(beliefs) if len(costs) > 1 else {}) | wholesale(beliefs)
         if len(costs) > 1 or (costs and self._shared):
             self.layer_cost = max(min(costs) / LEAST_LAYERS, max(costs) / MOST_LAYERS)
         self.sensors = Sensors(beliefs.actions, factors)
@@ -218,26 +219,3 @@ class RelaxedBeliefTask:
             operator.delay = self.layers(self._price(flat, chance) / self._shared.get(flat, 1)) - 1
         self.all = append(self.all, operator)
         return operator
-
-
-def _shared_goals(beliefs: BeliefStore) -> dict[FlatAction, int]:
-    """How many goals share the cost of an action, where each could also be met on its own.
-    At its full cost it would lose to every one of those cheaper ways, though not to their sum."""
-    goals = set(beliefs.problem.goal)
-    served = {action: _served(action.effects, goals) for action in beliefs.actions}
-    alone = {goal for each in served.values() if len(each) == 1 for goal in each}
-    wholesale = [action for action, each in served.items() if len(each & alone) > 1]
-    if not wholesale:
-        return {}
-    # Only goals that it meets in one and the same world add up.
-    world = beliefs.single(beliefs.start, beliefs.states(beliefs.start))
-    unmet = {goal for goal in alone if not world.knows(goal)}
-    counts = {
-        action: len(_served([e for e in action.effects if world.may_fire([e])], unmet))
-        for action in wholesale
-    }
-    return {action: count for action, count in counts.items() if count > 1}
-
-
-def _served(effects: list[ConditionalEffect], goals: set[int]) -> set[int]:
-    return {literal for effect in effects for literal in effect.literals if literal in goals}

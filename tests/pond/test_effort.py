@@ -125,6 +125,20 @@ def test_questions_that_need_preparing_are_asked_once_each():
     assert work < 15 * 10**6
 
 
+@pytest.mark.parametrize(("price", "cost"), [(15, 15 + 2 * 24), (1500, 9 * 24)])
+def test_a_tool_is_fetched_once_if_it_pays(price, cost):
+    actions = f"""
+      (:action look :parameters (?x) :observe (ok ?x) :effect (increase (total-cost) 1))
+      (:action fetch :effect (and (tool) (increase (total-cost) {price})))
+      (:action file :parameters (?x) :precondition (not (ok ?x))
+        :effect (and (ok ?x) (increase (total-cost) 8)))
+      (:action grind :parameters (?x) :precondition (and (tool) (not (ok ?x)))
+        :effect (and (ok ?x) (increase (total-cost) 1)))"""
+    init, goal = each("(unknown (ok x{0}))", 24), "(forall (?x) (ok ?x))"
+    problem = task("(ok ?x) (tool)", actions, 24, init, goal, "(:metric minimize (total-cost))")
+    assert solved(problem, "strong")[0].cost == cost
+
+
 def test_the_cheap_sensor_and_the_cheap_repair_are_chosen():
     actions = """
       (:action renew :parameters (?x) :effect (and (ok ?x) (increase (total-cost) 100)))

@@ -147,13 +147,15 @@ def _job_by_job(request: Request, plan: Plan, work: int) -> Iterator[Plan]:
     dead_ends, cost = request.dead_ends(), cost_of(request, plan)
     if len(plan.steps) < FEWEST_STEPS:
         return
-    if not dead_ends.new_prices().are_stated:
-        if not dead_ends.relaxation.graph.has_conditional_effects():
-            if cost < NEAR_ENOUGH * _guess(request):
-                return
+    has_conditions = dead_ends.relaxation.graph.has_conditional_effects()
+    is_plain = not (has_conditions or dead_ends.new_prices().are_stated)
+    is_straight = all(len(step.then) == 1 for step in plan.steps)
+    if is_plain and (is_straight or cost < NEAR_ENOUGH * _guess(request)):
+        return
     from regardless.engines.job_by_job import cheaper_plan
 
-    if (found := cheaper_plan(request, plan, cost * (1 - LEAST_GAIN))) is not None:
+    found = cheaper_plan(request, plan, cost * (1 - LEAST_GAIN), is_plain=is_plain)
+    if found is not None:
         yield found
 
 

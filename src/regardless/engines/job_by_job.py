@@ -10,33 +10,39 @@ from regardless.fond.optimal.job_stages import Staging
 from regardless.plan.model import Plan
 from regardless.search.policy import Policy
 
-JOB_WORK = 600_000
+JOB_WORK = 500_000
 """For each job that the search has come to. One that needs more has too many states."""
 
-STAGING_WORK = 2_000
+STAGING_WORK = 1_000
 """For each action of the task and each step of the plan, to find the jobs and their actions."""
 
 STEPS_PER_STATE = 2
 """A plan with more steps than this for each state of its policy is branching on what is past."""
 
 
-def cheaper_plan(request: PddlRequest, plan: Plan, to_beat: float) -> Plan | None:
-    """With every action that bears on a job or, if those are too many, with the plan's ways."""
+def cheaper_plan(
+    request: PddlRequest, plan: Plan, to_beat: float, *, is_plain: bool
+) -> Plan | None:
+    """With every action that bears on a job or, if those are too many, with the plan's ways.
+
+    The second is seldom worth its work if the task `is_plain`: no costs, odds or conditions.
+    """
     dead_ends, places = request.dead_ends(), dict[str, list[int]]()
     for place, step in enumerate(plan.steps):
         places.setdefault(step.action, []).append(place)
-    work = JOB_WORK + STAGING_WORK * (len(request.task.actions) + len(plan.steps))
     staging = None
+    work = JOB_WORK + STAGING_WORK * (len(request.task.actions) + len(plan.steps))
     with Allowance(request.budget, work):
         staging = Staging(Jobs(request.dynamics, dead_ends.setters), places)
     if staging is None or len(staging.stages) < 3:
         return None
-    for settled in {frozenset[int](): None, frozenset(staging.wide_schemas()): None}:
+    wide = set[int]() if is_plain else staging.wide_schemas()
+    solve = _least_worst_case if request.objective.is_strong else _least_expected_cost
+    for settled in [set(), wide] if wide else [wide]:
         space = None
-        with Allowance(request.budget, work * len(staging.stages).bit_length()):
-            space = JobSpace(dead_ends, staging.stages) if staging.fill(set(settled)) else None
+        with Allowance(request.budget, work + JOB_WORK * len(staging.stages) // 4):
+            space = JobSpace(dead_ends, staging.stages) if staging.fill(settled) else None
         if space is not None:
-            solve = _least_worst_case if request.objective.is_strong else _least_expected_cost
             status, policy = solve(space, to_beat)
             if status is not Status.UNDECIDED:
                 return policy and _plan_for(policy, space, is_strong=request.objective.is_strong)

@@ -26,6 +26,9 @@ class TaskSpace(Space):
     def is_goal(self, state: i64) -> bool:
         return self.dynamics.is_goal(state)
 
+    def applicable(self, state: i64) -> list[int]:
+        return sorted(self.dynamics.applicable(self.dynamics.state(state)))
+
     def allows(self, state: i64, action: i64) -> bool:
         """False for an action that a search is to pass over."""
         return True
@@ -39,7 +42,7 @@ class TaskSpace(Space):
         budget = self.budget
         expanded, generated = budget.expanded, budget.generated
         before = dynamics.state(state)
-        for action in sorted(dynamics.applicable(before)):
+        for action in self.applicable(state):
             if self.allows(state, action):
                 self.outcome.first_telling(before, action)
                 while True:

@@ -26,21 +26,30 @@ class JobSpace(ClassSpace):
         super().__init__(dead_ends)
         self.stages = stages
         self.furthest = 0
+        self._earliest = self._setbacks()
         self._masks = self._remembered()
+        # While a state is expanded: how many stages are sure to be finished in its successors.
+        self._finished = 0
         self._keys = Interner()
         self._stage_numbers: dict[int, int] = {}
         self.stand_in(self.start)
 
-    def allows(self, state: i64, action: i64) -> bool:
-        self.budget.spend(20)
-        is_open = action in self.stages[self._stage_numbers[state]].actions
-        return is_open and self.dead_ends.admits(state, action)
+    def applicable(self, state: i64) -> list[int]:
+        words, actions = self.dynamics.state(state), self.dynamics.task.actions
+        numbers = self.stages[self._stage_numbers[state]].actions
+        self.budget.spend(10 * len(numbers))
+        return sorted([n for n in numbers if all_hold(words, actions[n].precondition)])
+
+    def generate(self, state: i64) -> None:
+        self._finished = self._earliest[self._stage_numbers[state]]
+        super().generate(state)
+        self._finished = 0
 
     def class_of(self, state: i64) -> i64:
-        words, number = self.dynamics.state(state), 0
+        words, number = self.dynamics.state(state), self._finished
         while number + 1 < len(self.stages) and all_hold(words, self.stages[number].goal):
             number += 1
-        self.budget.spend(100 + 4 * number + 4 * len(words))
+        self.budget.spend(100 + 4 * (number - self._finished) + 4 * len(words))
         self._stage_numbers[state], self.furthest = number, max(self.furthest, number)
         key = self._masks[number][:]
         for index in range(len(key)):
@@ -60,7 +69,7 @@ class JobSpace(ClassSpace):
                 assign(mask, true_literal(atom))
             masks.append(mask[:])
         masks.reverse()
-        for number, earliest in enumerate(self._setbacks()):
+        for number, earliest in enumerate(self._earliest):
             masks[number] = masks[earliest]
         return masks
 

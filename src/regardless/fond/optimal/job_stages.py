@@ -10,8 +10,6 @@ from regardless.task.bits import holds
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, is_negative, negated
 
-NOTHING: Final = -1
-"""The object of a goal that names none."""
 MOST_ACTIONS: Final = 80
 """Of one stage. With more, its states are too many."""
 FEW_VARIANTS: Final = 6
@@ -22,8 +20,8 @@ FEW_VARIANTS: Final = 6
 class Stage:
     """Until `goal` holds, only `actions` are taken. They and the goal read just the `atoms`."""
 
-    def __init__(self, thing: int, goal: list[int], supports: set[int], end: int) -> None:
-        self.thing = thing
+    def __init__(self, things: set[int], goal: list[int], supports: set[int], end: int) -> None:
+        self.things = things  # the objects that it is about
         self.goal = vec[i64](goal)
         self.supports = supports  # the literals on which the goal rests
         self.end = end  # the place of the plan's step that reaches it
@@ -42,13 +40,13 @@ class Staging:
         self.places = places
         self._needs: dict[int, list[int]] = {}
         self._subjects: dict[int, set[int]] = {}
-        self._goals = self._goals_by_object()
-        stages = [self._stage(thing, part) for thing in self._goals for part in self._parts(thing)]
+        stages = self._split(self._landmarks())
+        self._things = {thing for stage in stages for thing in stage.things}
         stages.sort(key=_earliness)
         covered = {int(literal) for stage in stages for literal in stage.goal}
         self.stages = [
             *stages,
-            self._stage(NOTHING, [int(x) for x in self.task.goal if x not in covered]),
+            self._stage(set(), [int(x) for x in self.task.goal if x not in covered]),
         ]
 
     def fill(self, settled: set[int]) -> bool:
@@ -76,34 +74,39 @@ class Staging:
             > FEW_VARIANTS * (len(self.stages) if self._subjects_of(firsts[schema]) else 1)
         }
 
-    def _goals_by_object(self) -> dict[int, list[int]]:
-        """With the landmarks that hold for good once reached, such as a part that a part needs."""
+    def _landmarks(self) -> list[int]:
+        """The jobs' goals, and those before them that hold for good, such as a part of a part."""
         jobs, dynamics = self.jobs, self.jobs.dynamics
-        goals = {thing: own[:] for thing, own in jobs.goals.items()}
-        known = {literal for own in goals.values() for literal in own}
-        waiting = sorted(known.union([int(literal) for literal in self.task.goal]))
+        found = {literal for own in jobs.goals.values() for literal in own}
+        waiting = sorted(found.union([int(literal) for literal in self.task.goal]))
         seen, start = set(waiting), dynamics.state(dynamics.start)
         for literal in waiting:
             if not holds(start, literal):
                 is_basic = atom_of(literal) < self.task.basic_count
-                is_lasting = is_basic and len(jobs.setters.of(negated(literal))) == 0
-                if is_lasting and literal not in known:
-                    goals.setdefault(jobs.subject(literal), []).append(literal)
+                if is_basic and len(jobs.setters.of(negated(literal))) == 0:
+                    found.add(literal)
                 needs = jobs.needs(literal)
                 waiting += [each for each in needs if each not in seen]
                 seen.update(needs)
-        return goals
+        return sorted(found)
 
-    def _parts(self, thing: int) -> list[list[int]]:
-        """An object that the goal relates to several others has a job for each."""
-        goal, parts = self._goals[thing], dict[tuple[int, ...], list[int]]()
-        if thing == NOTHING:
-            return [[literal] for literal in goal]
-        for literal in goal:
-            parts.setdefault(tuple(self.task.atoms[atom_of(literal)][1:]), []).append(literal)
-        return list(parts.values()) if sum(len(each) > 1 for each in parts) > 1 else [goal]
+    def _split(self, literals: list[int]) -> list[Stage]:
+        """By first object. One that is related to several others has a job for each of them."""
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], list[int]]] = {}
+        for literal in literals:
+            things = tuple(self.jobs.objects(atom_of(literal)))
+            key = things[:1] or (~literal,)
+            groups.setdefault(key, {}).setdefault(things, []).append(literal)
+        stages: list[Stage] = []
+        for parts in groups.values():
+            if sum(len(things) > 1 for things in parts) > 1:
+                stages += [self._stage(set(things), goal) for things, goal in parts.items()]
+            else:
+                goal = [literal for part in parts.values() for literal in part]
+                stages.append(self._stage(set(next(iter(parts))[:1]), goal))
+        return stages
 
-    def _stage(self, thing: int, goal: list[int]) -> Stage:
+    def _stage(self, things: set[int], goal: list[int]) -> Stage:
         supports, waiting = set(goal), goal[:]
         for literal in waiting:
             below = [each for each in self._below(literal) if each not in supports]
@@ -111,7 +114,7 @@ class Staging:
             waiting += below
         actions = {int(number) for x in supports for number in self.jobs.setters.of(x)}
         places = [place for number in actions for place in self._places_of(number)]
-        return Stage(thing, goal, supports, min(places, default=-1))
+        return Stage(things, goal, supports, min(places, default=-1))
 
     def _places_of(self, number: int) -> list[int]:
         self.budget.spend(100)
@@ -129,7 +132,7 @@ class Staging:
     def _fill(self, stage: Stage, previous: Stage | None, settled: set[int]) -> bool:
         """Backward relevance, which stops at the actions that are about other jobs."""
         # The job before may have left something to put down, or a room to leave.
-        things = {stage.thing, (previous or stage).thing}
+        things = stage.things | (previous or stage).things
         wanted, waiting = set(stage.supports), sorted(stage.supports)
         stage.actions = set()
         for literal in waiting:
@@ -169,7 +172,7 @@ class Staging:
         """The jobs that it names, but for places that it only moves something between."""
         if number not in self._subjects:
             action = self.task.actions[number]
-            things = {int(thing) for thing in action.arguments if thing in self._goals}
+            things = {int(thing) for thing in action.arguments if thing in self._things}
             changed: dict[tuple[int, bool], set[int]] = {}
             for literal in action.effect.all_literals(vec[i64]()) if things else vec[i64]():
                 self.budget.spend(60)

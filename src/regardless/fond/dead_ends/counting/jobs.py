@@ -49,10 +49,6 @@ class Jobs:
             self._owners[number] = self._most_specific(served or things)
         return self._owners[number]
 
-    def subject(self, literal: int) -> int:
-        """The object that it is about, or -1."""
-        return self._most_specific(self._objects(atom_of(literal)))
-
     def own_literals(self, thing: int) -> list[int]:
         """The object's atoms, but for those that the actions of all the other jobs set too."""
         most, setters = 3 * self._mentions.get(thing, 0), self.setters.of
@@ -67,7 +63,7 @@ class Jobs:
         for landmark in landmarks:
             goals: dict[int, list[int]] = {}
             for literal in landmark:
-                thing = self.subject(literal)
+                thing = self._most_specific(self.objects(atom_of(literal)))
                 if thing >= 0:
                     goals.setdefault(thing, []).append(literal)
             if len(goals) > 1:
@@ -86,7 +82,7 @@ class Jobs:
         rules = derived.rules_of[atom_of(literal)]
         return [int(x) for x in derived.rules[rules[0]].body] if len(rules) == 1 else []
 
-    def _objects(self, atom: int) -> list[int]:
+    def objects(self, atom: int) -> list[int]:
         """A disjunction is about the objects that all of its named atoms are about."""
         if len(self.task.atoms[atom]):
             return [int(thing) for thing in self.task.atoms[atom][1:]]

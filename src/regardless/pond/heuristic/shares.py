@@ -7,7 +7,7 @@ from typing import Final
 
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.task import ConditionalEffect, FlatAction
-from regardless.task.literals import negated
+from regardless.task.literals import atom_of, is_negative, negated
 
 FEWEST_USERS: Final = 4
 """Fewer actions that need one thing are mostly the steps of a single job."""
@@ -22,18 +22,20 @@ def lasting(beliefs: BeliefStore) -> set[int]:
 
 
 def set_ups(beliefs: BeliefStore) -> dict[FlatAction, int]:
-    """Those that bring about for good what many other actions need, as fetching a tool does."""
-    actions, goals = beliefs.actions, set(beliefs.problem.goal)
+    """Those that bring about what many other actions need and keep, as fetching a tool does."""
+    actions, goals = beliefs.actions, _conjuncts(beliefs)
     beliefs.budget.spend(100 * LONGEST_SET_UP * len(actions))
-    kept, shares = lasting(beliefs), dict[FlatAction, int]()
+    for_good, shares = lasting(beliefs), dict[FlatAction, int]()
     for _ in range(LONGEST_SET_UP):
         users: dict[int, int] = {}
         for action in actions:
             for literal in action.precondition:
-                if literal in kept:
+                if not _served(action.effects, {int(negated(literal))}):
                     users[literal] = users.get(literal, 0) + shares.get(action, 1)
+        # What can be undone, such as a mode, counts only if about every goal has a use for it.
+        kept = {x for x in users if x in for_good or 2 * users[x] > len(goals)} - goals
         for action in actions:
-            count = max([users.get(x, 0) for x in _served(action.effects, kept)], default=0)
+            count = max([users[x] for x in _served(action.effects, kept)], default=0)
             if min(count, len(goals)) >= FEWEST_USERS:
                 shares[action] = min(count, len(goals))
     return shares
@@ -41,20 +43,39 @@ def set_ups(beliefs: BeliefStore) -> dict[FlatAction, int]:
 
 def wholesale(beliefs: BeliefStore) -> dict[FlatAction, int]:
     """Those that meet several goals at once, of which each could also be met on its own."""
-    goals = set(beliefs.problem.goal)
+    goals = _conjuncts(beliefs)
     served = {action: _served(action.effects, goals) for action in beliefs.actions}
     alone = {goal for each in served.values() if len(each) == 1 for goal in each}
     bulk = [action for action, each in served.items() if len(each & alone) > 1]
     if not bulk:
         return {}
-    # Only goals that it meets in one and the same world add up.
-    world = beliefs.single(beliefs.start, beliefs.states(beliefs.start))
+    # Only goals that it meets in one and the same world add up, so take one that lacks many.
+    states = beliefs.states(beliefs.start)
+    for goal in sorted(alone):
+        beliefs.diagrams.spend(300)
+        failing = states & beliefs.formula(beliefs.start, negated(goal))
+        states = states if failing == beliefs.diagrams.false else failing
+    world = beliefs.single(beliefs.start, states)
     unmet = {goal for goal in alone if not world.knows(goal)}
     counts = {
         action: len(_served([e for e in action.effects if world.may_fire([e])], unmet))
         for action in bulk
     }
     return {action: count for action, count in counts.items() if count > 1}
+
+
+def _conjuncts(beliefs: BeliefStore) -> set[int]:
+    """The goal's literals, with the parts of those that are derived as a conjunction."""
+    goals = list(beliefs.problem.goal)
+    for goal in goals:
+        bodies = beliefs.factors.bodies.get(atom_of(goal), [])
+        if atom_of(goal) in beliefs.factors.recursive:
+            continue
+        if is_negative(goal):
+            goals += [negated(body[0]) for body in bodies if len(body) == 1]
+        elif len(bodies) == 1:
+            goals += bodies[0]
+    return set(goals)
 
 
 def _served(effects: list[ConditionalEffect], goals: set[int]) -> set[int]:

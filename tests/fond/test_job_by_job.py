@@ -45,6 +45,7 @@ BACKED_UP = JOBS * (2 + 1.6 / 0.7)
 LINE = " ".join(f"(next x{n} x{n + 1})" for n in range(JOBS - 1))
 AFTER_NEXT = "(forall (?y) (imply (next ?x ?y) (done ?y)))"
 WALK = action("go", "(at ?x) (or (next ?x ?y) (next ?y ?x))", "(not (at ?x)) (at ?y)", 1, "?x ?y")
+STAGE = action("stage", "", "(at ?x)", 1)
 CALIBRATION = action("calibrate", "", "(on)", 15, "") + action(
     "grasp",
     "",
@@ -73,6 +74,7 @@ CASES = {
     "behind a rule": ((f"(:derived (all-done) {ALL_DONE}) {backups()}", "(all-done)"), BACKED_UP),
     "behind a chain": ((backups(AFTER_NEXT), "(done x0)", LINE), BACKED_UP),
     "on a tour": ((backups("(at ?x)") + WALK, ALL_DONE, f"(at x0) {LINE}"), BACKED_UP + JOBS - 1),
+    "after a barrier": ((backups("(forall (?y) (at ?y))") + STAGE,), BACKED_UP + JOBS),
     "a calibration for all": ((CALIBRATION,), 15 + JOBS / 0.95),
     "the likely failure first": ((FAIL_FAST,), JOBS * (22.5 / 0.95 + 1)),
     "several ways to end": ((ONE_TRY, "(forall (?x) (or (done ?x) (skipped ?x)))"), 4 * JOBS),
@@ -111,7 +113,7 @@ def test_plans_are_valid_and_never_cheaper_than_the_least_on_random_tasks():
         unfair = random_unfair(seed, made) if seed % 3 == 1 else ()
         request = request_for(parsed, guarantee, unfair)
         first = first_result(request).found
-        other = first and cheaper_plan(request, request.certify(first), inf, is_plain=False)
+        other = first and cheaper_plan(request, request.certify(first), inf, 1, is_plain=False)
         if other is not None:
             plan, found = request.certify(other), found + 1
             if seed % 3 == 2:

@@ -41,6 +41,9 @@ MOST_STRETCH = 30.0
 """Factors on that work: for a plan that costs what its relaxed plan does, for one that costs twice
 as much, and for an absurd one."""
 
+STATED_CARE = 4
+"""One who states costs or odds cares for them, and a dear plan gets this many times as much."""
+
 WORST_CASE_STRETCH = 4
 """The search for the least worst case gives all or nothing, so it gets this many times as much."""
 
@@ -152,10 +155,11 @@ def _job_by_job(request: Request, plan: Plan, work: int) -> Iterator[Plan]:
     is_straight = all(len(step.then) == 1 for step in plan.steps)
     if is_plain and (is_straight or cost < NEAR_ENOUGH * _guess(request)):
         return
+    is_dear = dead_ends.new_prices().are_stated and cost > USUAL_STRETCH * _guess(request)
     from regardless.engines.job_by_job import cheaper_plan
 
-    found = cheaper_plan(request, plan, cost * (1 - LEAST_GAIN), is_plain=is_plain)
-    if found is not None:
+    to_beat, care = cost * (1 - LEAST_GAIN), STATED_CARE if is_dear else 1
+    if (found := cheaper_plan(request, plan, to_beat, care, is_plain=is_plain)) is not None:
         yield found
 
 
@@ -217,12 +221,17 @@ def _lower_expected_cost(request: Request, plan: Plan, work: int) -> "Iterator[P
     if isinstance(request, PddlRequest):
         from regardless.fond.odds.spaces import PricedSpace
 
-        space = PricedSpace(request.dead_ends())
+        space, care = PricedSpace(request.dead_ends()), 1
         search = Anytime(space, cost, guided=True)
-        work = _stretched(work, search.slack())
+        if search.slack() > NEAR_ENOUGH and request.dead_ends().new_prices().are_stated:
+            from regardless.fond.odds.quotient import OrbitSpace
+
+            space, care = OrbitSpace(request.dead_ends()), STATED_CARE
+            search = Anytime(space, cost, guided=True)
+        work = min(ENDLESS, care * _stretched(work, search.slack()))
         if not _may_close(search, plan, work):
             # Without estimates, the few states behind a long plan may all be listed in time.
-            search, work = Anytime(space, cost, guided=False), min(work // 2, BLIND_WORK)
+            search, work = Anytime(space, cost, guided=False), min(work // 2, care * BLIND_WORK)
             if not _may_close(search, plan, work):
                 return
     else:

@@ -21,11 +21,12 @@ STEPS_PER_STATE = 2
 
 
 def cheaper_plan(
-    request: PddlRequest, plan: Plan, to_beat: float, *, is_plain: bool
+    request: PddlRequest, plan: Plan, to_beat: float, care: int, *, is_plain: bool
 ) -> Plan | None:
     """With every action that bears on a job or, if those are too many, with the plan's ways.
 
     The second is seldom worth its work if the task `is_plain`: no costs, odds or conditions.
+    `care` is a factor on the work.
     """
     dead_ends, places = request.dead_ends(), dict[str, list[int]]()
     for place, step in enumerate(plan.steps):
@@ -43,35 +44,37 @@ def cheaper_plan(
         with Allowance(request.budget, work + JOB_WORK * len(staging.stages) // 4):
             space = JobSpace(dead_ends, staging.stages) if staging.fill(settled) else None
         if space is not None:
-            status, policy = solve(space, to_beat)
+            status, policy = solve(space, to_beat, care * JOB_WORK)
             if status is not Status.UNDECIDED:
                 return policy and _plan_for(policy, space, is_strong=request.objective.is_strong)
     return None
 
 
-def _least_worst_case(space: JobSpace, to_beat: float) -> tuple[Status, Policy | None]:
+def _least_worst_case(space: JobSpace, to_beat: float, work: int) -> tuple[Status, Policy | None]:
     from regardless.search.andor.ao_star import Search
 
     search = Search(space, cyclic=False, optimal=True, guided=False)
-    status = _advanced(search, space)
+    status = _advanced(search, space, work)
     is_cheaper = status is Status.SOLVED and search.least_cost < to_beat
     return status, search.policy() if is_cheaper else None
 
 
-def _least_expected_cost(space: JobSpace, to_beat: float) -> tuple[Status, Policy | None]:
+def _least_expected_cost(
+    space: JobSpace, to_beat: float, work: int
+) -> tuple[Status, Policy | None]:
     from regardless.search.mdp.envelope import EnvelopeSearch
 
     search = EnvelopeSearch(space, guided=False)
     search.enough = to_beat
-    status = _advanced(search, space)
+    status = _advanced(search, space, work)
     return status, search.solution().policy() if status is Status.SOLVED else None
 
 
-def _advanced(search: Strategy, space: JobSpace) -> Status:
+def _advanced(search: Strategy, space: JobSpace, per_job: int) -> Status:
     budget, status = space.budget, Status.UNDECIDED
     began = budget.work
     while status is Status.UNDECIDED:
-        left = began + JOB_WORK * (space.furthest + 1) - budget.work
+        left = began + per_job * (space.furthest + 1) - budget.work
         if left <= 0:
             break
         status = search.advance(left)

@@ -11,7 +11,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.fond.tuning import SYMMETRY_WORK
-from regardless.task.bits import assign, bit, lowest_bit
+from regardless.task.bits import assign, bit, has, lowest_bit
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, true_literal
 from regardless.task.successors import Dynamics
@@ -22,9 +22,10 @@ Swap = dict[int, int]
 
 @final
 class Interchangeable:
-    """Each row has the atoms of one object, in matching order."""
+    """Each row has the atoms of one of the `things`, in matching order."""
 
-    def __init__(self, rows: list[list[int]], width: i64) -> None:
+    def __init__(self, things: list[int], rows: list[list[int]], width: i64) -> None:
+        self.things = things
         self.rows = rows
         self.places = {atom: (n, k) for n, row in enumerate(rows) for k, atom in enumerate(row)}
         self.atoms = vec[i64]([0] * width)
@@ -88,6 +89,22 @@ class Symmetry:
             self.dynamics.budget.spend(kind.sort(form))
         return form
 
+    def distinct(self, state: vec[i64], actions: list[int]) -> list[int]:
+        """One of the actions that differ only in objects that the state cannot tell apart."""
+        twins_before: dict[int, int] = {}
+        for kind in self.kinds:
+            counts: dict[tuple[bool, ...], int] = {}
+            self.dynamics.budget.spend(len(kind.rows) * 60 + 10 * len(kind.places))
+            for thing, row in zip(kind.things, kind.rows, strict=True):
+                values = tuple([has(state, atom) for atom in row])
+                twins_before[thing] = counts[values] = counts.get(values, -1) + 1
+        kept: list[int] = []
+        for number in actions:
+            things = [x for x in self.dynamics.task.actions[number].arguments if x in twins_before]
+            if all(twins_before[thing] < len(things) for thing in things):
+                kept.append(number)
+        return kept
+
     def _split_off_kind(self, things: list[int]) -> list[int]:
         """Record the kind of the first object, and return the objects that are not of it."""
         atoms = self._atoms_of[things[0]]
@@ -101,7 +118,8 @@ class Symmetry:
             else:
                 others.append(thing)
         if len(rows) > 1:
-            self.kinds.append(Interchangeable(rows, self.dynamics.width))
+            members = [thing for thing in things if thing not in others]
+            self.kinds.append(Interchangeable(members, rows, self.dynamics.width))
         return others
 
     def _counterparts(self, first: int, other: int) -> list[int]:

@@ -9,6 +9,8 @@ from mypy_extensions import i64
 
 from regardless.fond.dead_ends.pruned_space import PrunedSpace
 from regardless.fond.dead_ends.store import DeadEnds
+from regardless.fond.dead_ends.symmetry import Symmetry
+from regardless.fond.odds.spaces import PricedSpace
 from regardless.fond.optimal.class_space import ClassSpace
 from regardless.fond.optimal.equivalence import StateEquivalence
 from regardless.search.andor.graph import DEAD
@@ -44,3 +46,15 @@ class LiftedSpace(PrunedSpace):
         if self.bound.graph.kind[first] == DEAD:
             return inf
         return costs.value[first] if costs.chosen[first] >= 0 else 0.0
+
+
+@final
+class OrbitSpace(PricedSpace):
+    """Real states, in which alike objects are taken up in a fixed order."""
+
+    def __init__(self, dead_ends: DeadEnds) -> None:
+        super().__init__(dead_ends)
+        self._symmetry = Symmetry(self.dynamics, dead_ends.unfair, with_odds=True)
+
+    def applicable(self, state: i64) -> list[int]:
+        return self._symmetry.distinct(self.dynamics.state(state), super().applicable(state))

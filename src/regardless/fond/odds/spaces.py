@@ -35,7 +35,6 @@ class LowerBoundSpace(PrunedSpace):
         return self._landmarks.extend(self.dynamics.state(state), [], rounds)
 
 
-@final
 class PricedSpace(PrunedSpace):
     """With what a relaxed plan is expected to cost, retries included. That may be too much."""
 

@@ -74,12 +74,15 @@ class Staging:
             > FEW_VARIANTS * (len(self.stages) if self._subjects_of(firsts[schema]) else 1)
         }
 
-    def _landmarks(self) -> list[int]:
-        """The jobs' goals, and those before them that hold for good, such as a part of a part."""
+    def _landmarks(self) -> dict[int, bool]:
+        """The jobs' goals, and those before them that hold for good, such as a part of a part.
+
+        With each, whether it is awaited by something that is about another object.
+        """
         jobs, dynamics = self.jobs, self.jobs.dynamics
         found = {literal for own in jobs.goals.values() for literal in own}
         waiting = sorted(found.union([int(literal) for literal in self.task.goal]))
-        seen, start = set(waiting), dynamics.state(dynamics.start)
+        seen, start, awaited = set(waiting), dynamics.state(dynamics.start), set[int]()
         for literal in waiting:
             if not holds(start, literal):
                 is_basic = atom_of(literal) < self.task.basic_count
@@ -88,14 +91,16 @@ class Staging:
                 needs = jobs.needs(literal)
                 waiting += [each for each in needs if each not in seen]
                 seen.update(needs)
-        return sorted(found)
+                own = jobs.objects(atom_of(literal))[:1]
+                awaited.update([x for x in needs if jobs.objects(atom_of(x))[:1] != own])
+        return {literal: literal in awaited for literal in sorted(found)}
 
-    def _split(self, literals: list[int]) -> list[Stage]:
+    def _split(self, landmarks: dict[int, bool]) -> list[Stage]:
         """By first object. One that is related to several others has a job for each of them."""
         groups: dict[tuple[int, ...], dict[tuple[int, ...], list[int]]] = {}
-        for literal in literals:
+        for literal, is_awaited in landmarks.items():
             things = tuple(self.jobs.objects(atom_of(literal)))
-            key = things[:1] or (~literal,)
+            key = (things[0], int(is_awaited)) if things else (literal,)
             groups.setdefault(key, {}).setdefault(things, []).append(literal)
         stages: list[Stage] = []
         for parts in groups.values():
@@ -131,8 +136,6 @@ class Staging:
 
     def _fill(self, stage: Stage, previous: Stage | None, settled: set[int]) -> bool:
         """Backward relevance, which stops at the actions that are about other jobs."""
-        # The job before may have left something to put down, or a room to leave.
-        things = stage.things | (previous or stage).things
         wanted, waiting = set(stage.supports), sorted(stage.supports)
         stage.actions = set()
         for literal in waiting:
@@ -140,7 +143,9 @@ class Staging:
             for number in self.jobs.setters.of(literal):
                 self.budget.spend(30)
                 is_own = literal in stage.supports and stage is not self.stages[-1]
-                if number not in stage.actions and (is_own or self._subjects_of(number) <= things):
+                if number not in stage.actions and (
+                    is_own or self._belongs(number, stage, previous)
+                ):
                     is_open = self.task.actions[number].schema not in settled
                     if is_open or self._is_planned(number, stage, previous):
                         stage.actions.add(number)
@@ -154,6 +159,15 @@ class Staging:
                     waiting.append(each)
         stage.atoms = {int(atom_of(literal)) for literal in wanted}
         return True
+
+    def _belongs(self, number: int, stage: Stage, previous: Stage | None) -> bool:
+        """The job before may have left something to put down, as long as that does not undo it."""
+        others, effect = self._subjects_of(number) - stage.things, self.task.actions[number].effect
+        if not others or previous is None:
+            return not others
+        return others <= previous.things and not any(
+            effect.sets(negated(literal)) for literal in previous.supports
+        )
 
     def _is_planned(self, number: int, stage: Stage, previous: Stage | None) -> bool:
         """Whether the plan takes it for this job, or on the way from the one before."""

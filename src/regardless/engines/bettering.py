@@ -54,8 +54,11 @@ LARGE_GAIN = 0.1
 """A search that gains this much gets as long again as it was allowed at first."""
 
 FEWEST_STEPS = 5
+"""A smaller plan is not tried job by job: the search for an optimum will do."""
+
 NEAR_ENOUGH = 1.2
-"""A plan with fewer steps, or within this factor of its relaxed plan, is not tried job by job."""
+FAR_OFF = 3.0
+"""A plan's cost over its relaxed plan's: below the first little is to gain, past the other much."""
 
 LEAST_GAIN = 0.01
 SIZE_WEIGHT = 0.1
@@ -145,21 +148,20 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
 
 def _job_by_job(request: Request, plan: Plan, work: int) -> Iterator[Plan]:
     """Unless the relaxation sees all that matters to the cost, and the plan comes near that."""
-    if not isinstance(request, PddlRequest) or request.objective.is_best_effort:
+    is_small = len(plan.steps) < FEWEST_STEPS
+    if is_small or not isinstance(request, PddlRequest) or request.objective.is_best_effort:
         return
     dead_ends, cost = request.dead_ends(), cost_of(request, plan)
-    if len(plan.steps) < FEWEST_STEPS:
-        return
-    has_conditions = dead_ends.relaxation.graph.has_conditional_effects()
-    is_plain = not (has_conditions or dead_ends.new_prices().are_stated)
+    is_stated = dead_ends.new_prices().are_stated
+    is_plain = not (is_stated or dead_ends.relaxation.graph.has_conditional_effects())
     is_straight = all(len(step.then) == 1 for step in plan.steps)
     if is_plain and (is_straight or cost < NEAR_ENOUGH * _guess(request)):
         return
-    is_dear = dead_ends.new_prices().are_stated and cost > USUAL_STRETCH * _guess(request)
     from regardless.engines.job_by_job import cheaper_plan
 
-    to_beat, care = cost * (1 - LEAST_GAIN), STATED_CARE if is_dear else 1
-    if (found := cheaper_plan(request, plan, to_beat, care, is_plain=is_plain)) is not None:
+    care = STATED_CARE if is_stated and cost > FAR_OFF * _guess(request) else 1
+    found = cheaper_plan(request, plan, cost * (1 - LEAST_GAIN), care, is_plain=is_plain)
+    if found is not None:
         yield found
 
 

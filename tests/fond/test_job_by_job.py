@@ -95,6 +95,18 @@ def test_a_set_up_that_does_not_pay_is_left_out():
     assert plan.expected_cost == pytest.approx(JOBS / 0.3)
 
 
+def test_alike_candidates_are_all_asked_before_a_vote_is_bought():
+    domain = """(define (domain quorum) (:predicates (asked ?x)) (:functions (votes) (total-cost))
+      (:action ask :parameters (?x) :precondition (not (asked ?x))
+        :effect (and (asked ?x) (probabilistic 0.8 (increase (votes) 1)) (increase (total-cost) 1)))
+      (:action buy :precondition (< (votes) 12)
+        :effect (and (increase (votes) 1) (increase (total-cost) 20))))"""
+    problem = f"""(define (problem p) (:domain quorum) (:init (= (votes) 0))
+      (:objects {" ".join(f"x{n}" for n in range(24))})
+      (:goal (>= (votes) 12)) (:metric minimize (total-cost)))"""
+    assert rg.solve(rg.parse_pddl(domain, problem)).expected_cost < 1.1 * 12 / 0.8
+
+
 def test_a_strong_plan_takes_the_precaution_that_lowers_its_worst_case():
     actions = (
         action("calibrate", "", "(on)", 15, "")

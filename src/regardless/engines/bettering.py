@@ -42,7 +42,7 @@ MOST_STRETCH = 30.0
 as much, and for an absurd one."""
 
 STATED_CARE = 4
-"""One who states costs or odds cares for them, and a dear plan gets this many times as much."""
+"""Where costs or odds are stated, a dear plan gets this many times the work, job by job."""
 
 WORST_CASE_STRETCH = 4
 """The search for the least worst case gives all or nothing, so it gets this many times as much."""
@@ -223,17 +223,17 @@ def _lower_expected_cost(request: Request, plan: Plan, work: int) -> "Iterator[P
     if isinstance(request, PddlRequest):
         from regardless.fond.odds.spaces import PricedSpace
 
-        space, care = PricedSpace(request.dead_ends()), 1
+        space = PricedSpace(request.dead_ends())
         search = Anytime(space, cost, guided=True)
-        if search.slack() > NEAR_ENOUGH and request.dead_ends().new_prices().are_stated:
+        if search.slack() > FAR_OFF and request.dead_ends().new_prices().are_stated:
             from regardless.fond.odds.quotient import OrbitSpace
 
-            space, care = OrbitSpace(request.dead_ends()), STATED_CARE
+            space = OrbitSpace(request.dead_ends())
             search = Anytime(space, cost, guided=True)
-        work = min(ENDLESS, care * _stretched(work, search.slack()))
+        work = _stretched(work, search.slack())
         if not _may_close(search, plan, work):
             # Without estimates, the few states behind a long plan may all be listed in time.
-            search, work = Anytime(space, cost, guided=False), min(work // 2, care * BLIND_WORK)
+            search, work = Anytime(space, cost, guided=False), min(work // 2, BLIND_WORK)
             if not _may_close(search, plan, work):
                 return
     else:

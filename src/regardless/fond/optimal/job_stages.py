@@ -10,7 +10,7 @@ from regardless.task.bits import holds
 from regardless.task.ground_task import Effect
 from regardless.task.literals import atom_of, is_negative, negated
 
-MOST_ACTIONS: Final = 80
+MOST_ACTIONS: Final = 120
 """Of one stage. With more, its states are too many."""
 FEW_VARIANTS: Final = 6
 """A schema with more actions for each job offers a choice of ways or spares, and not of methods."""

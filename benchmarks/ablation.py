@@ -7,7 +7,6 @@ if it is quick, without each of the others that began work on it.
 """
 
 import argparse
-import csv
 import sys
 import warnings
 from collections import defaultdict
@@ -16,6 +15,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import regardless as rg
+from regardless.bench.index import read_index, select
 from regardless.core.budget import Allowance, Budget
 from regardless.core.strategy import Share
 from regardless.engines.decide import first_result
@@ -27,17 +27,6 @@ from regardless.pond.portfolio import CONFORMANT, CONTINGENT
 TABLES = {"seen": SHARES, "sensed": CONTINGENT, "blind": CONFORMANT}
 WHOLE = {kind: list(shares) for kind, shares in TABLES.items()}
 QUICK = 100_000_000
-
-
-def sampled(indexes, sets, sample):
-    families = defaultdict(list)
-    for index in indexes:
-        for row in csv.DictReader(index.read_text().splitlines()):
-            if not sets or row["set"] in sets:
-                families[row["set"], row["family"]].append((index.parent, row))
-    for rows in families.values():
-        for place in sorted({len(rows) * (2 * at + 1) // (2 * sample) for at in range(sample)}):
-            yield rows[place]
 
 
 def noted(kind, share, begun):
@@ -64,22 +53,23 @@ def attempt(problem, guarantee, without, limit):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("indexes", nargs="+", type=Path)
-    parser.add_argument("--sets", type=lambda text: text.split(","))
+    parser.add_argument("--sets", type=lambda text: text.split(","), default=())
     parser.add_argument("--sample", type=int, default=1)
     parser.add_argument("--work", type=int, default=3000)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     limit, results, decided = options.work * 10**6, defaultdict(list), []
-    for folder, row in sampled(options.indexes, options.sets, options.sample):
-        files = folder / row["domain"], folder / row["problem"]
-        problem = rg.load_pddl(*files, observability=row["observability"])
-        full, begun, winner = attempt(problem, row["guarantee"], None, limit)
+    tasks = [task for index in options.indexes for task in read_index(index)]
+    for task in select(tasks, options.sets, sample=options.sample):
+        files = task.folder / task.domain, task.folder / task.problem
+        problem = rg.load_pddl(*files, observability=task.observability)
+        full, begun, winner = attempt(problem, task.guarantee, None, limit)
         decided.append(full < limit)
         for strategy in sorted(begun - {("seen", "partial states")}):
             if (has_won := strategy[1] == winner) or full < QUICK:
-                work = attempt(problem, row["guarantee"], strategy, limit)[0]
+                work = attempt(problem, task.guarantee, strategy, limit)[0]
                 results[strategy].append((work, full, has_won))
-                print(row["problem"], *strategy, work, full, has_won, sep=",", file=sys.stderr)
+                print(task.problem, *strategy, work, full, has_won, sep=",", file=sys.stderr)
     print(f"With every strategy, {sum(decided)} of {len(decided)} are decided.\n")
     print(
         "| State | Switched off | Tasks | Won | Lost | Work | At most |", "|---" * 7 + "|", sep="\n"

@@ -12,19 +12,16 @@ import warnings
 from pathlib import Path
 
 import regardless as rg
+from regardless.bench.index import Task, read_index, select
 
 ACCEPTABLE = 1.3
 
 
-def rows_of(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text().splitlines()))
-
-
-def cost_of(folder: Path, row: dict[str, str], seconds: float) -> float:
-    files = folder / row["domain"], folder / row["problem"]
-    problem = rg.load_pddl(*files, observability=row["observability"])
-    plan = rg.solve(problem, row["guarantee"], limits=rg.Limits(seconds=seconds))
-    return plan.cost if row["guarantee"] == "strong" else plan.expected_cost
+def cost_of(task: Task, seconds: float) -> float:
+    files = task.folder / task.domain, task.folder / task.problem
+    problem = rg.load_pddl(*files, observability=task.observability)
+    plan = rg.solve(problem, task.guarantee, limits=rg.Limits(seconds=seconds))
+    return plan.cost if task.guarantee == "strong" else plan.expected_cost
 
 
 def main() -> None:
@@ -34,17 +31,18 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=10.0)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    good = {row["problem"]: row["good_cost"] for row in rows_of(options.folder / "good_costs.csv")}
+    rows = csv.DictReader((options.folder / "good_costs.csv").read_text().splitlines())
+    good = {row["problem"]: float(row["good_cost"]) for row in rows}
     ratios = []
-    for row in rows_of(options.folder / "index.csv"):
-        if row["set"] == options.set and row["problem"] in good:
+    for task in select(read_index(options.folder / "index.csv"), [options.set]):
+        if task.problem in good:
             try:
-                cost = cost_of(options.folder, row, options.seconds)
+                cost = cost_of(task, options.seconds)
             except rg.GaveUp:
-                print(row["problem"], "gave up", flush=True)
+                print(task.problem, "gave up", flush=True)
                 continue
-            ratios.append(cost / float(good[row["problem"]]))
-            print(row["problem"], f"{cost:.1f} {ratios[-1]:.2f}", flush=True)
+            ratios.append(cost / good[task.problem])
+            print(task.problem, f"{cost:.1f} {ratios[-1]:.2f}", flush=True)
     within = sum(ratio <= ACCEPTABLE for ratio in ratios)
     print(
         f"{within} of {len(ratios)} plans are within {ACCEPTABLE}; the worst is {max(ratios):.2f}."

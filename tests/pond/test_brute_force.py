@@ -20,8 +20,11 @@ from regardless.plan.model import Branch, Plan, Step
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.portfolio import CONFORMANT, CONTINGENT, BeliefPortfolio
 from regardless.pond.search.extraction import write_plan
+from regardless.pond.search.greedy import Aim
+from regardless.pond.search.odds import OddsSearch
 from regardless.pond.space import exhaustive
 from regardless.pond.task import flatten
+from regardless.transforms.fatal_effects import without_fatal_effects
 from regardless.verifier.check import verify_plan
 
 SEEDS = seeds(1200)
@@ -91,7 +94,7 @@ def test_each_strategy_alone(guarantee):
                 decided[share.name] += 1
                 assert (status is Status.SOLVED) == solvable[guarantee], (seed, share.name)
             if status is Status.SOLVED:
-                plan = written(portfolio, portfolio.searches[0].first, guarantee)
+                plan = written(portfolio, portfolio.found(), guarantee)
                 assert task.judge(plan) is not None, (seed, share.name)
     assert decided["goals in turn"] > 0.95 * len(cases())
     assert min(decided.values()) > len(cases()) / 20 and "easier tasks" in decided
@@ -121,6 +124,40 @@ def test_listing_every_belief():
         assert (first is not None) == solvable["strong-cyclic"], seed
         if first is not None:
             assert task.judge(written(portfolio, first, "strong-cyclic")) is not None, seed
+
+
+def test_plans_by_the_odds():
+    solved = 0
+    for seed, task, model, _, solvable in cases():
+        portfolio = portfolio_for(model)
+        first = OddsSearch(portfolio.evaluator).finish(ENDLESS // 100)
+        if first is not None:
+            solved += not solvable["strong"]
+            assert task.judge(written(portfolio, first, "strong-cyclic")) is not None, seed
+    assert solved >= 10
+
+
+@pytest.mark.parametrize("guarantee", GUARANTEES)
+def test_plans_that_forget(guarantee):
+    solved = 0
+    for seed, task, model, _, _ in cases():
+        portfolio = portfolio_for(model, guarantee)
+        search = portfolio.search(Aim.GOAL, may_loop=portfolio.may_loop, in_stages=True)
+        search.forgets = True
+        if search.advance(ENDLESS) is Status.SOLVED:
+            solved += 1
+            assert task.judge(written(portfolio, search.first, guarantee)) is not None, seed
+    assert solved > len(cases()) / 5
+
+
+def test_fatal_effects_as_preconditions_keep_the_verdict():
+    changed = Counter()
+    for seed, _, model, _, solvable in cases():
+        guarded = without_fatal_effects(model)
+        for guarantee in GUARANTEES if guarded is not model else []:
+            assert (attempt(guarded, guarantee) is not None) == solvable[guarantee], seed
+            changed[solvable[guarantee]] += 1
+    assert min(changed[True], changed[False]) >= 10
 
 
 def test_optimal_plans():

@@ -36,7 +36,7 @@ def solved(problem, guarantee="strong-cyclic"):
 
 @pytest.mark.parametrize(
     ("family", "millions"),
-    [("boxes", 9), ("wires", 12), ("locks", 2), ("cards", 15), ("repairs", 40), ("doses", 25)],
+    [("boxes", 9), ("wires", 12), ("locks", 2), ("cards", 20), ("repairs", 40), ("doses", 40)],
 )
 def test_the_work_for_a_family(family, millions):
     _, work = solved(rg.parse_pddl(*FAMILIES[family](20, False)))

@@ -5,7 +5,8 @@ atoms go side by side, by whichever of a breadth-first and a depth-first walk cu
 Hubs, which are linked to everything, go first. A long list, such as a `oneof`, is narrow in any
 order as long as it stays together, so it is followed only when the short links run out. But if
 effects move from one of its atoms to another, it is a position. An agent that moves comes to link
-its position to everything that it meets, so positions go first too.
+its position to everything that it meets, so positions go first too. A table of unknowns, such as
+which key fits which door, goes row by row.
 """
 
 from sys import maxsize
@@ -15,6 +16,9 @@ from regardless.core.budget import Budget
 
 LONG: Final = 12
 """A link of more atoms is a list, and an atom with more neighbours may be a hub."""
+
+FEWEST_ROWS: Final = 4
+"""A smaller table is narrow in any order."""
 
 MOST_CASES: Final = 5000
 """How many combinations of positions may go first."""
@@ -28,14 +32,31 @@ def ordered_groups(
     distinct = dict.fromkeys([tuple(dict.fromkeys(link)) for link in lists + effects])
     graph = _Graph(atoms, [list(link) for link in distinct if len(link) > 1], budget)
     positions = _positions(lists, effects)
+    rows = {row[0]: row for row in disjoint(lists)}
     groups: list[list[int]] = []
     seen: set[int] = set()
     for atom in atoms:
         if atom not in seen:
             group = graph.walk([atom], set(), deep=False)
             seen.update(group)
-            groups.append(graph.arrange(group, positions) if len(group) > 6 else group)
+            table = [rows[each] for each in sorted(group) if each in rows]
+            if graph.is_table(table):
+                group = graph.by_rows(group, table)
+            elif len(group) > 6:
+                group = graph.arrange(group, positions)
+            groups.append(group)
     return groups
+
+
+def disjoint(lists: list[list[int]]) -> list[list[int]]:
+    """Each list of more than two atoms that has none of an earlier such list's."""
+    taken: set[int] = set()
+    found: list[list[int]] = []
+    for atoms in lists:
+        if len(set(atoms)) == len(atoms) > 2 and taken.isdisjoint(atoms):
+            taken.update(atoms)
+            found.append(atoms)
+    return found
 
 
 def _positions(lists: list[list[int]], effects: list[list[int]]) -> dict[int, list[int]]:
@@ -73,6 +94,29 @@ class _Graph:
         for atom, others in near.items():
             ranked = sorted([(len(near[other]), other) for other in others if other != atom])
             self.near[atom] = [other for _, other in ranked]
+
+    def is_table(self, rows: list[list[int]]) -> bool:
+        """Whether each atom of the rows is linked to just one atom of each other row."""
+        if len(rows) < FEWEST_ROWS:
+            return False
+        places = {atom: place for place, row in enumerate(rows) for atom in row}
+        for atom, own in places.items():
+            self.budget.spend(20 * (len(rows) + len(rows[own])))
+            linked = set(self.near[atom]).union(*self.lists[atom])
+            others = sorted([places[each] for each in linked if places.get(each, own) != own])
+            if others != [place for place in range(len(rows)) if place != own]:
+                return False
+        return True
+
+    def by_rows(self, group: list[int], rows: list[list[int]]) -> list[int]:
+        """Another atom follows the one row that it is linked to, or else goes first."""
+        places = {atom: place for place, row in enumerate(rows) for atom in row}
+        beside: list[list[int]] = [[] for _ in range(len(rows) + 1)]
+        for atom in group:
+            if atom not in places:
+                linked = {places[each] for each in self.near[atom] if each in places}
+                beside[linked.pop() if len(linked) == 1 else len(rows)].append(atom)
+        return beside[-1] + [x for place, row in enumerate(rows) for x in row + beside[place]]
 
     def arrange(self, group: list[int], positions: dict[int, list[int]]) -> list[int]:
         degrees = sorted([len(self.near[atom]) for atom in group])

@@ -1,6 +1,7 @@
 """Plans for a partly hidden world: the strategies, and their shares of the work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final, final
 
 from regardless.core.budget import Allowance, Budget
@@ -14,11 +15,20 @@ from regardless.pond.heuristic.shares import lasting, set_ups
 from regardless.pond.search.and_or import BeliefSearch
 from regardless.pond.search.extraction import write_plan
 from regardless.pond.search.greedy import Aim
+from regardless.pond.search.odds import OddsSearch
 from regardless.pond.search.regions import PlanNode
 from regardless.pond.search.shortening import shortened
+from regardless.pond.search.widening import loosened
 from regardless.pond.space import cheapest, exhaustive, improved, is_cheaper
-from regardless.pond.task import FlatAction, flatten
-from regardless.pond.tuning import SET_UP_SHARE, SHORTENING_SHARE, SHORTENING_WORK, SMALL_TASK, TURN
+from regardless.pond.task import FlatAction, FlatTask, flatten
+from regardless.pond.tuning import (
+    GOAL_WORK,
+    SET_UP_SHARE,
+    SHORTENING_SHARE,
+    SHORTENING_WORK,
+    SMALL_TASK,
+    TURN,
+)
 from regardless.task.ground_task import Task
 
 
@@ -31,6 +41,7 @@ class BeliefPortfolio:
         self.evaluator = Evaluator(beliefs, may_loop=self.may_loop)
         self.has_chance = any(action.is_random for action in beliefs.actions)
         self.searches: list[BeliefSearch] = []
+        self.by_odds: OddsSearch | None = None
 
     def solve(self, shares: list[Share], turn: int = TURN) -> PlanNode | None:
         """The first node of a plan. None is a proof that there is none."""
@@ -38,7 +49,11 @@ class BeliefPortfolio:
         if Scheduler(shares, self, budget, turn).run() is Status.FAILED:
             budget.strategy = "every belief"
             return exhaustive(self.evaluator)
-        return next((search.first for search in self.searches if search.first), None)
+        return self.found()
+
+    def found(self) -> PlanNode | None:
+        found = [search.first for search in self.searches if search.first]
+        return found[0] if found else self.by_odds and self.by_odds.first
 
     def search(self, aim: Aim, *, may_loop: bool, in_stages: bool) -> BeliefSearch:
         search = BeliefSearch(self.evaluator, aim, may_loop=may_loop, in_stages=in_stages)
@@ -63,6 +78,35 @@ def _without_loops(portfolio: BeliefPortfolio) -> Strategy | None:
     return OneSided(portfolio.search(Aim.GOAL, may_loop=False, in_stages=True), Status.SOLVED)
 
 
+def _forgetting(portfolio: BeliefPortfolio) -> Strategy | None:
+    is_bloated = any(search.is_bloated for search in portfolio.searches)
+    return _forgetful(None, portfolio) if is_bloated else None
+
+
+def _looser_starts(portfolio: BeliefPortfolio) -> Strategy:
+    beliefs = portfolio.evaluator.beliefs
+    shares = [Share("looser start", partial(_forgetful, x)) for x in loosened(beliefs.factors)]
+    return Scheduler(shares, portfolio, beliefs.budget, TURN)
+
+
+def _forgetful(task: FlatTask | None, portfolio: BeliefPortfolio) -> Strategy:
+    evaluator, may_loop = portfolio.evaluator, portfolio.may_loop
+    if task is not None:
+        evaluator = Evaluator(BeliefStore(task, evaluator.beliefs.budget), may_loop=may_loop)
+    search = BeliefSearch(evaluator, Aim.GOAL, may_loop=may_loop, in_stages=True)
+    search.forgets = True
+    portfolio.searches.append(search)
+    return search
+
+
+def _by_odds(portfolio: BeliefPortfolio) -> OddsSearch | None:
+    is_called_for = any(search.counts_on_luck for search in portfolio.searches)
+    if portfolio.by_odds is None and is_called_for:
+        is_fair = not any(action.is_unfair for action in portfolio.evaluator.beliefs.actions)
+        portfolio.by_odds = OddsSearch(portfolio.evaluator) if is_fair else None
+    return portfolio.by_odds
+
+
 def _easier_tasks(portfolio: BeliefPortfolio) -> Strategy:
     return EasierTasks(portfolio.evaluator, may_loop=portfolio.may_loop)
 
@@ -71,6 +115,9 @@ CONTINGENT: Final = [
     Share("goals in turn", _search(Aim.GOAL, in_stages=True), weight=2),
     Share("nearest unknown first", _search(Aim.LEARN, in_stages=True), weight=2, after=6),
     Share("sense early", _sense_early, weight=2, after=4),
+    Share("forgetting", _forgetting, weight=2, after=60),
+    Share("looser starts", _looser_starts, weight=2, after=60),
+    Share("by odds", _by_odds, weight=2, after=30),
     Share("without loops", _without_loops),
     Share("easier tasks", _easier_tasks, weight=2),
 ]
@@ -83,10 +130,10 @@ CONFORMANT: Final = [
 ]
 
 
-def find_plan(
+def find_plans(
     task: Task, unfair: tuple[str, ...], budget: Budget, *, cyclic: bool, optimal: bool
-) -> Plan | None:
-    """A plan that is still to be verified. None is a proof that there is none."""
+) -> Iterator[Plan]:
+    """A plan that is still to be verified, and perhaps a rival. None at all is a proof."""
     beliefs = BeliefStore(flatten(task, unfair, budget), budget)
     portfolio = BeliefPortfolio(beliefs, cyclic=cyclic)
     first = portfolio.solve(CONTINGENT if beliefs.senses else CONFORMANT)
@@ -94,19 +141,32 @@ def find_plan(
         budget.phase = "searching for a cheaper plan"
         first = cheapest(portfolio.evaluator)
     if first is None:
-        return None
-    if beliefs.senses and not optimal and (literals := _set_up_again(first, beliefs)):
-        flat = flatten(task, unfair, budget)
+        return
+    if not optimal:
+        first = _polished(first, portfolio, unfair, cyclic=cyclic)
+    yield write_plan(first, task, budget)
+    search = _by_odds(portfolio)
+    if search is not None and search.first is None and (rival := search.finish(GOAL_WORK)):
+        yield write_plan(rival, task, budget)
+
+
+def _polished(
+    first: PlanNode, portfolio: BeliefPortfolio, unfair: tuple[str, ...], *, cyclic: bool
+) -> PlanNode:
+    beliefs = portfolio.evaluator.beliefs
+    budget = beliefs.budget
+    if not beliefs.senses:
+        first = shortened(first, beliefs, SHORTENING_WORK + budget.work // SHORTENING_SHARE)
+    elif literals := _set_up_again(first, beliefs):
+        flat = flatten(beliefs.problem.task, unfair, budget)
         flat.goal, flat.set_ups = literals + flat.goal, literals
         with Allowance(budget, SET_UP_SHARE * budget.work):
             sooner = BeliefPortfolio(BeliefStore(flat, budget), cyclic=cyclic).solve(CONTINGENT)
             if sooner is not None and is_cheaper(sooner, first, on_average=cyclic):
-                return write_plan(sooner, task, budget)
-    if not beliefs.senses and not optimal:
-        first = shortened(first, beliefs, SHORTENING_WORK + budget.work // SHORTENING_SHARE)
-    if not optimal and len(beliefs.all) * len(beliefs.actions) < SMALL_TASK:
+                return sooner
+    if len(beliefs.all) * len(beliefs.actions) < SMALL_TASK:
         first = improved(first, portfolio.evaluator, on_average=cyclic)
-    return write_plan(first, task, budget)
+    return first
 
 
 def _set_up_again(first: PlanNode, beliefs: BeliefStore) -> list[int]:

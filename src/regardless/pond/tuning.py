@@ -22,6 +22,29 @@ BLIND_REFUTING_PRIORITY: Final = 0.25
 EASIER_TASK_TURN: Final = 300_000
 """Most easier tasks are tiny, and are decided in their first turn."""
 
+LISTING_WORK: Final = 10_000_000
+"""For an easier task in which no loop closes: enough to list some hundreds of beliefs."""
+
+FIRST_BELIEFS: Final = 32
+SETTLED_GAIN: Final = 0.95
+"""A goal's process is solved with this many beliefs, then twice as many, until the cost stays above
+this share of the last."""
+
+GOAL_WORK: Final = 30_000_000
+"""For each goal, to better a plan that counts on luck: enough for a thousand beliefs."""
+
+MOST_BARRED: Final = 30
+"""Traps that one solution may remove. With more, it is better to explore further first."""
+
+MOST_SPLIT_NODES: Final = 5000
+"""In a larger diagram, weighing each test takes longer than a whole search may."""
+
+LONG_LOOP: Final = 4
+"""A short loop that traps some state is a retry with the wrong key. A longer one is wandering."""
+
+MOST_ENTRIES: Final = 20
+"""If more branches take up one goal each on its own, they differ in what they have learned."""
+
 PREFERRED_BOOST: Final = 200
 """Extra turns for preferred actions after progress, as in LAMA, but fewer: beliefs cost more."""
 

@@ -17,6 +17,7 @@ UNKNOWN: Final = 2
 
 FAR: Final = 1e300
 MOST_KEPT: Final = 1_000_000
+COPY_WORK: Final = 500
 
 
 @final
@@ -186,6 +187,7 @@ class FlatBdd:
             high, low = self._number(both[0], waiting), self._number(both[1], waiting)
             self.children[2 * node], self.children[2 * node + 1] = low, high
             node += 1
+        self.diagrams.spend(COPY_WORK * len(waiting))
         return number
 
     def _number(self, function: Bdd, waiting: list[Bdd]) -> i64:

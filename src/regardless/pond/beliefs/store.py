@@ -30,6 +30,7 @@ class Part:
         self.states = states
         self.values = values
         self.bits = bits
+        self.node_count: i64 = 0
 
 
 @final
@@ -142,6 +143,7 @@ class BeliefStore:
             first = self.factors.slots[group[0]]
             self.flat.load(states, first, len(group))
             part = Part(factor, first, states, self.flat.values(), self.flat.bits())
+            part.node_count = len(self.flat.order)
             self._parts[factor][states] = part
         return part
 
@@ -214,6 +216,9 @@ class BeliefStore:
                 self._images[change, part] = image = self.part(factor, change.image(part.states))
             parts[factor] = image
         return self._make(values, parts, belief.parts, factored.derived)
+
+    def with_parts(self, belief: Belief, parts: list[Part]) -> Belief:
+        return self._make(vec[u8](belief.values), parts, belief.parts, self.factors.derived)
 
     def _narrowed(self, belief: Belief, parts: list[Part]) -> Belief:
         """With fewer states, what was known stays so."""

@@ -130,16 +130,18 @@ class AtomPattern:
         """Add the atoms, what their effects read and, if `forward`, what they hold back."""
         factors = self.factors
         waiting = [(source, forward) for atom in atoms for source in factors.cone(atom)]
-        taken: set[int] = set()
+        taken: set[tuple[int, bool]] = set()
+        followed: set[tuple[int, bool]] = set()
         while waiting:
             factors.budget.spend(50)
             atom, onward = waiting.pop()
-            if atom in self.atoms:
+            if (atom, onward) in followed or (atom in self.atoms and not onward):
                 continue
+            followed.add((atom, onward))
             self.atoms.add(atom)
             factor = int(factors.factor_of[atom])
-            if factor != CERTAIN and factor not in taken:
-                taken.add(factor)
+            if factor != CERTAIN and (factor, onward) not in taken:
+                taken.add((factor, onward))
                 waiting.extend([(other, onward) for other in factors.groups[factor]])
                 for derived in factors.derived:
                     if factors.factor_of[derived] == factor:

@@ -11,6 +11,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from regardless.bdd.order import ordered_groups
+from regardless.core.budget import Allowance
 from regardless.core.strategy import OneSided, Scheduler, Share, Status, Strategy
 from regardless.pond.beliefs.factors import Factors
 from regardless.pond.beliefs.flat_bdd import UNKNOWN
@@ -19,8 +20,30 @@ from regardless.pond.dead_ends.projections import AtomPattern, Dependencies, nar
 from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.search.and_or import BeliefSearch
 from regardless.pond.search.greedy import Aim
+from regardless.pond.space import exhaustive
 from regardless.pond.task import FlatTask
-from regardless.pond.tuning import BLIND_REFUTING_PRIORITY, EASIER_TASK_TURN, REFUTE_AFTER
+from regardless.pond.tuning import (
+    BLIND_REFUTING_PRIORITY,
+    EASIER_TASK_TURN,
+    LISTING_WORK,
+    REFUTE_AFTER,
+)
+
+
+@final
+class _Decision(Strategy):
+    """A search and, if that cannot close a loop, a try at listing every belief."""
+
+    def __init__(self, evaluator: Evaluator, may_loop: bool) -> None:
+        senses = evaluator.beliefs.senses
+        self.search = BeliefSearch(evaluator, Aim.GOAL, may_loop=may_loop, in_stages=senses)
+
+    def advance(self, work: i64) -> Status:
+        status = self.search.advance(work)
+        if status is Status.FAILED:
+            with Allowance(self.search.beliefs.budget, LISTING_WORK):
+                return Status.SOLVED if exhaustive(self.search.evaluator) else Status.REFUTED
+        return status
 
 
 @final
@@ -51,13 +74,7 @@ class EasierTasks(Strategy):
     def _search(self, task: FlatTask) -> Strategy:
         beliefs = BeliefStore(task, self.budget)
         may_loop = self.may_loop and beliefs.can_retry()
-        search = BeliefSearch(
-            Evaluator(beliefs, may_loop=may_loop),
-            Aim.GOAL,
-            may_loop=may_loop,
-            in_stages=beliefs.senses,
-        )
-        return OneSided(search, Status.REFUTED)
+        return OneSided(_Decision(Evaluator(beliefs, may_loop=may_loop), may_loop), Status.REFUTED)
 
     def _easier(self) -> Iterator[FlatTask]:
         """For each group of unknown atoms a small pattern and a wider one; then the large tasks."""

@@ -8,9 +8,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from regardless.core.graphs import post_order
-from regardless.pond.beliefs.factors import Factors
+from regardless.pond.beliefs.factors import CERTAIN, Factors
+from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.heuristic.relaxation import NEVER
+from regardless.pond.heuristic.shares import conjuncts
 from regardless.pond.task import FlatAction
 from regardless.task.literals import atom_of, is_negative, negated
 
@@ -24,15 +26,19 @@ def agenda(evaluator: Evaluator) -> list[int]:
         for effect in action.effects:
             for literal in effect.literals:
                 setters.setdefault(literal, []).append(action)
-    goals = list(beliefs.problem.goal)
+    checks = _final_checks(beliefs, setters)
+    goals = checks + beliefs.problem.goal
     preconditions: dict[int, set[int]] = {}
     breakers: dict[int, list[int]] = {}
+    threats: dict[int, list[int]] = {}
     for goal in goals:
         actions = [action for action in setters.get(goal, []) if goal not in action.precondition]
         beliefs.budget.spend(50 + 50 * len(actions))
         preconditions[goal] = _common([{int(x) for x in action.precondition} for action in actions])
         for literal in _common([_sure_effects(action) for action in actions]):
             breakers.setdefault(negated(literal), []).append(goal)
+        for literal in _common([_possible_effects(action) for action in actions]):
+            threats.setdefault(negated(literal), []).append(goal)
         if beliefs.start.knows(negated(goal)):
             lasting = [
                 x for x in sorted(preconditions[goal]) if _lasts(x, setters, beliefs.factors)
@@ -65,9 +71,28 @@ def agenda(evaluator: Evaluator) -> list[int]:
             for other in breakers.get(literal, []):
                 if goal not in breakers[literal]:
                     earlier[other].append(goal)
-        # And it comes after those that would undo it.
-        earlier[goal].extend([x for x in breakers.get(goal, []) if goal not in breakers.get(x, [])])
-    return post_order(order, lambda goal: earlier[goal])
+        # And it comes after those that would undo it, or might.
+        for undoing in (breakers, threats):
+            earlier[goal] += [x for x in undoing.get(goal, []) if goal not in undoing.get(x, [])]
+    last = beliefs.problem.goal if checks else []
+    return [goal for goal in post_order(order, lambda x: earlier[x]) if goal not in last] + last
+
+
+def _final_checks(beliefs: BeliefStore, setters: dict[int, list[FlatAction]]) -> list[int]:
+    """If the goal is only a sign-off, the hidden facts that it needs. They are the real goals."""
+    factors, goals = beliefs.factors, beliefs.problem.goal
+    if len(goals) != 1 or factors.factor_of[atom_of(goals[0])] != CERTAIN:
+        return []
+    actions = setters.get(goals[0], [])
+    needs = _common([{int(x) for x in action.precondition} for action in actions])
+    changed = {x for action in actions for x in _possible_effects(action)}
+    checks = [
+        literal
+        for literal in sorted(conjuncts(sorted(needs), factors))
+        if factors.factor_of[atom_of(literal)] != CERTAIN
+        and any(source in setters for source in _sources(literal, factors))
+    ]
+    return [x for x in checks if changed.isdisjoint(map(negated, _sources(x, factors)))]
 
 
 def _lasts(literal: int, setters: dict[int, list[FlatAction]], factors: Factors) -> bool:
@@ -96,3 +121,7 @@ def _common(sets: list[set[int]]) -> set[int]:
 def _sure_effects(action: FlatAction) -> set[int]:
     sure = [effect for effect in action.effects if effect.is_sure]
     return {literal for effect in sure for literal in effect.literals}
+
+
+def _possible_effects(action: FlatAction) -> set[int]:
+    return {literal for effect in action.effects for literal in effect.literals}

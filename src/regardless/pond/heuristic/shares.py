@@ -5,6 +5,7 @@ At its full cost it would lose to the cheaper way to each goal, though not to th
 
 from typing import Final
 
+from regardless.pond.beliefs.factors import Factors
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.task import ConditionalEffect, FlatAction
 from regardless.task.literals import atom_of, is_negative, negated
@@ -23,7 +24,7 @@ def lasting(beliefs: BeliefStore) -> set[int]:
 
 def set_ups(beliefs: BeliefStore) -> dict[FlatAction, int]:
     """Those that bring about what many other actions need and keep, as fetching a tool does."""
-    actions, goals = beliefs.actions, _conjuncts(beliefs)
+    actions, goals = beliefs.actions, conjuncts(beliefs.problem.goal, beliefs.factors)
     beliefs.budget.spend(100 * LONGEST_SET_UP * len(actions))
     for_good, shares = lasting(beliefs), dict[FlatAction, int]()
     for _ in range(LONGEST_SET_UP):
@@ -43,7 +44,7 @@ def set_ups(beliefs: BeliefStore) -> dict[FlatAction, int]:
 
 def wholesale(beliefs: BeliefStore) -> dict[FlatAction, int]:
     """Those that meet several goals at once, of which each could also be met on its own."""
-    goals = _conjuncts(beliefs)
+    goals = conjuncts(beliefs.problem.goal, beliefs.factors)
     served = {action: _served(action.effects, goals) for action in beliefs.actions}
     alone = {goal for each in served.values() if len(each) == 1 for goal in each}
     bulk = [action for action, each in served.items() if len(each & alone) > 1]
@@ -64,12 +65,12 @@ def wholesale(beliefs: BeliefStore) -> dict[FlatAction, int]:
     return {action: count for action, count in counts.items() if count > 1}
 
 
-def _conjuncts(beliefs: BeliefStore) -> set[int]:
-    """The goal's literals, with the parts of those that are derived as a conjunction."""
-    goals = list(beliefs.problem.goal)
+def conjuncts(literals: list[int], factors: Factors) -> set[int]:
+    """The literals, with the parts of those that are derived as a conjunction."""
+    goals = list(literals)
     for goal in goals:
-        bodies = beliefs.factors.bodies.get(atom_of(goal), [])
-        if atom_of(goal) in beliefs.factors.recursive:
+        bodies = factors.bodies.get(atom_of(goal), [])
+        if atom_of(goal) in factors.recursive:
             continue
         if is_negative(goal):
             goals += [negated(body[0]) for body in bodies if len(body) == 1]

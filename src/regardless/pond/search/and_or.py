@@ -26,11 +26,14 @@ from regardless.pond.search.regions import PlanNode, Regions
 from regardless.pond.search.shortening import skip_undone
 from regardless.pond.search.splitting import Tests
 from regardless.pond.search.subgoals import failing_state, nearest_closed, nearest_unknown
+from regardless.pond.search.widening import widened
 from regardless.pond.task import FlatAction
 from regardless.pond.tuning import (
     JOIN_PATIENCE,
     JOIN_PATIENCE_PER_ACTION,
     LEARN_PATIENCE,
+    LONG_LOOP,
+    MOST_ENTRIES,
     PROGRESS_PRIORITY,
     SPARE_REPEATS,
 )
@@ -73,6 +76,11 @@ class BeliefSearch(Strategy):
         self.failures = Failures()
         self.tests = Tests(evaluator)
         self.agenda = vec[i64](agenda(evaluator)) if in_stages else beliefs.goal
+        self.forgets = False  # if so, its failure proves nothing
+        self.counts_on_luck = False
+        self._has_met_trap = False
+        self.is_bloated = False
+        self._entries: dict[int, int] = {}  # for each stage, the beliefs that began it afresh
         self.stack: list[Subproblem] = []
         self.blocked: list[Belief] = []
         self.first = self.regions.find(beliefs.start)
@@ -84,7 +92,7 @@ class BeliefSearch(Strategy):
 
     def advance(self, work: i64) -> Status:
         budget = self.beliefs.budget
-        end, before = budget.work + work, self._best_estimate()
+        end, before = budget.work + work, self._distance()
         while self.status is Status.UNDECIDED and budget.work < end:
             problem = self.stack[-1]
             budget.spend(10)
@@ -94,7 +102,7 @@ class BeliefSearch(Strategy):
                 self._begin(problem)
             else:
                 self._search(problem, problem.branch)
-        self._is_closing_in = self._best_estimate() < before
+        self._is_closing_in = self._distance() < before
         self._pace.note_work(work + budget.work - end)
         return self.status
 
@@ -104,13 +112,24 @@ class BeliefSearch(Strategy):
             return PROGRESS_PRIORITY if is_on_track and self.aim is Aim.LEARN else 1.0
         return PROGRESS_PRIORITY if self._is_closing_in and self.aim is not Aim.ONE_STATE else 1.0
 
-    def _best_estimate(self) -> float:
-        branch = self.stack[-1].branch if self.stack else None
-        return inf if branch is None else branch.open.best
+    def _note_loop(self, head: i64) -> None:
+        self.counts_on_luck |= self._has_met_trap and len(self.plan.nodes) - head > LONG_LOOP
+
+    def _distance(self) -> tuple[int, float]:
+        """The goals still to take up, and the best estimate for those in hand."""
+        if not self.stack:
+            return 0, 0.0
+        problem = self.stack[-1]
+        return len(
+            self.agenda
+        ) - problem.stage, inf if problem.branch is None else problem.branch.open.best
 
     def _open(self, belief: Belief, stage: i64) -> None:
+        before = stage
         while stage < len(self.agenda) and belief.knows_all(self.agenda[:stage]):
             stage += 1
+        if self.forgets and stage > before and not belief.knows_all(self.beliefs.goal):
+            belief = widened(self.beliefs, belief, self.agenda[: stage - 1])
         self.evaluator.frontier = belief
         self.stack.append(Subproblem(belief, stage, len(self.plan.nodes), len(self.blocked)))
         if not self.may_loop:
@@ -126,6 +145,8 @@ class BeliefSearch(Strategy):
         elif len(repeats) > SPARE_REPEATS + 2 * len(belief.values):
             self.status = Status.FAILED
         elif repeats:
+            self._has_met_trap = True
+            self._note_loop(repeats[0].place)
             self._branch(problem, self.plan.trapped_state(repeats[0]), goal, Aim.EXIT_LOOP)
         elif self.regions.closed and problem.may_guess("join"):
             near, distance = nearest_closed(evaluator, self.regions, belief)
@@ -141,6 +162,9 @@ class BeliefSearch(Strategy):
         else:
             aim = Aim.GOAL if self.aim is Aim.LEARN else self.aim
             self._branch(problem, belief, self.agenda[: problem.stage], aim)
+            if len(self.stack) > 1 and self.stack[-2].stage < problem.stage:
+                self._entries[problem.stage] = count = self._entries.get(problem.stage, 0) + 1
+                self.is_bloated = self.is_bloated or count > MOST_ENTRIES
 
     def _learn(self, problem: Subproblem, literal: int) -> None:
         if literal >= 0:
@@ -213,6 +237,7 @@ class BeliefSearch(Strategy):
             return
         problem.path.pop()
         problem.pending.pop()
+        self._note_loop(node.low)
         if node.low == node.place:
             self.regions.close(self.plan.cut(node.place))
         elif problem.path:
@@ -240,8 +265,8 @@ class BeliefSearch(Strategy):
             self.failures.dead.update([problem.belief] + seen)
         self.evaluator.note_failure()
         self.stack.pop()
-        if not self.stack:
-            self.status = Status.REFUTED
+        if not self.stack or (self.forgets and self.stack[-1].stage < problem.stage):
+            self.status = Status.FAILED if self.forgets else Status.REFUTED
             return
         parent = self.stack[-1]
         parent.path, parent.pending = [], []

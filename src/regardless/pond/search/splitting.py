@@ -17,7 +17,7 @@ from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.heuristic.sensors import Question
 from regardless.pond.search.greedy import BeliefNode
 from regardless.pond.task import FlatAction
-from regardless.pond.tuning import BETTER_TEST, LAST_CHANCE, LOPSIDED
+from regardless.pond.tuning import BETTER_TEST, LAST_CHANCE, LOPSIDED, MOST_SPLIT_NODES
 from regardless.task.literals import atom_of, negated
 
 
@@ -66,6 +66,8 @@ class Tests:
         way = end.way()
         belief = way[0].belief
         part = belief.parts[self.beliefs.factors.factor_of[atom_of(end.outcomes[0].seen[0])]]
+        if part.node_count > MOST_SPLIT_NODES:
+            return None
         asked = way[-2].belief
         shares: dict[Test, float] = {}
         margins: dict[Test, float] = {}
@@ -109,7 +111,7 @@ class Tests:
                 holds = holds | diagrams.conjoin([beliefs.formula(belief, x) for x in condition])
         if holds & part.states in (diagrams.false, part.states):
             return 0.0
-        diagrams.spend(100 * len(part.values))
+        diagrams.spend(100 * max(len(part.values), 2 * part.node_count))
         share = diagrams.share(holds, part.states)
         share = min(share, 1.0 - share)
         if share > 0.0 and part.bits > test.most_split:

@@ -123,7 +123,8 @@ def _dearest_run(
     start = flow.sets.projected(flow.start, flow.live[flow.first])
     reached: dict[tuple[int, float], States] = {(flow.first, 0.0): start}
     waiting = [(-bounds[flow.first + 1], 0.0, flow.first)]
-    patience, dearest = 2000 + len(flow.visits) // 4, 0.0
+    patience = (2000 + len(flow.visits) // 4) // (1 + start.diagram.node_count() // 2000) ** 2
+    dearest = 0.0
     while waiting:
         key, spent, step = heappop(waiting)
         states = reached.pop((step, spent))

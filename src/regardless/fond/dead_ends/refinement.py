@@ -14,7 +14,7 @@ from regardless.fond.dead_ends.projection import Projection
 from regardless.fond.dead_ends.store import DeadEnds
 from regardless.task.bits import holds
 from regardless.task.ground_task import Action, Effect, Task
-from regardless.task.literals import atom_of, negated
+from regardless.task.literals import atom_of, is_negative, negated
 
 Form = tuple[object, ...]
 
@@ -31,6 +31,7 @@ class Refinement:
         self._goal = vec[i64](sorted([goal, *met]))
         # For each action of the last small task, all the real ones that it stands for.
         self._copies: list[list[int]] = []
+        self._supports: dict[int, vec[i64]] = {}
         self._keep([goal])
 
     def kept_goals(self) -> list[int]:
@@ -39,7 +40,7 @@ class Refinement:
     def task(self) -> Task:
         """Actions that the projection cannot tell apart become one."""
         dynamics, projection = self.dynamics, self.projection
-        task = projection.task(self._start, self._goal)
+        task = projection.task(self._start, self._with_conjuncts(self._goal))
         dynamics.budget.spend(4 * len(dynamics.task.actions) + 200 * len(task.atoms))
         copies: dict[Form, list[int]] = {}
         actions: list[Action] = []
@@ -47,7 +48,8 @@ class Refinement:
             action, implied = task.actions[place], self._implied_needs(number)
             if implied is None:
                 continue
-            needs = sorted({*action.precondition, *projection.only_kept(vec[i64](implied))})
+            implied += self._with_conjuncts(dynamics.task.actions[number].precondition)
+            needs = sorted(set(projection.only_kept(vec[i64](implied))))
             form = self.dead_ends.unfair[action.schema], tuple(needs), self._form(action.effect)
             if form not in copies:
                 action.precondition = vec[i64](needs)
@@ -65,9 +67,38 @@ class Refinement:
         made = {int(x) for action in actions for x in action.effect.all_literals(vec[i64]())}
         self.dynamics.budget.spend(60 * (len(made) + len(needs)))
         flaws = [x for x in needs if negated(x) in made or not holds(self._start, x)]
+        flaws = flaws or self._rules_at_stake(needs)
         # The planner can mostly see to the others, and each atom kept may double the states.
         self._keep([literal for literal in flaws if self._is_up_to_nature(literal)] or flaws)
         return bool(flaws)
+
+    def _with_conjuncts(self, literals: vec[i64]) -> vec[i64]:
+        """A conjunction, such as that of all the task's rules, may be kept in part."""
+        derived, found = self.dynamics.derived, [int(literal) for literal in literals]
+        seen = set(found)
+        for literal in found:
+            if atom_of(literal) >= self.dynamics.task.basic_count and not is_negative(literal):
+                rules = derived.rules_of[atom_of(literal)]
+                for part in derived.rules[rules[0]].body if len(rules) == 1 else vec[i64]():
+                    if part not in seen:
+                        seen.add(part)
+                        found.append(part)
+        self.dynamics.budget.spend(30 * len(found))
+        return vec[i64](found)
+
+    def _rules_at_stake(self, needs: list[int]) -> list[int]:
+        """Of the derived needs and their conjuncts, the least one that a kept atom bears on."""
+        task, is_kept = self.dynamics.task, self.projection.is_kept
+        derived = vec[i64]([x for x in sorted(set(needs)) if atom_of(x) >= task.basic_count])
+        sizes: list[tuple[int, int]] = []
+        for literal in self._dropped(self._with_conjuncts(derived)):
+            if literal not in self._supports:
+                support = Projection(self.dynamics, self.dead_ends.setters)
+                self._supports[literal] = support.keep_only(vec[i64]([literal])).atoms
+            atoms = self._supports[literal]
+            if any(is_kept[atom] for atom in atoms):
+                sizes.append((len([atom for atom in atoms if not is_kept[atom]]), literal))
+        return [min(sizes)[1]] if sizes else []
 
     def _is_up_to_nature(self, literal: int) -> bool:
         for each in (literal, negated(literal)):

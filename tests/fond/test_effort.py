@@ -264,3 +264,10 @@ def test_whole_costs_are_compared_exactly_however_large():
     problem = f"""(define (problem trip) (:domain tolls) (:objects a b c d) (:init (at a) {roads})
       (:goal (at d)) (:metric minimize (total-cost)))"""
     assert rg.solve(rg.parse_pddl(domain, problem), "strong", optimal=True).cost == 900_000_000
+
+
+@pytest.mark.parametrize(("name", "size", "ratio"), [("brewery", 12, 1.01), ("headings", 8, 1.3)])
+def test_one_dear_wait_serves_many_jobs(family, name, size, ratio):
+    jobs = family(name)
+    plan = solved(jobs.make(size), jobs.GUARANTEE, 400)
+    assert plan.expected_cost <= ratio * jobs.good_cost(size)

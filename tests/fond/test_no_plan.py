@@ -4,11 +4,13 @@ Each bound on work is about three times what the task takes.
 """
 
 import importlib
+import random
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import random_rules
 from numeric_tasks import NumericOracle, TooLarge
 from oracle import Oracle
 from pddl_requests import request_for
@@ -87,6 +89,17 @@ def test_one_goal_and_one_agent_at_a_time_agree_with_brute_force():
     assert min(verdicts.values()) > 20 and len(verdicts) == 6, verdicts
 
 
+def test_one_goal_keeps_single_rules_and_refutes_no_task_that_has_a_plan():
+    refuted = 0
+    for seed in seeds(400):
+        task = random_rules.Task(random.Random(seed))
+        problem = rg.parse_pddl(*task.pddl())
+        if refuter("one goal", request_for(problem, "strong")):
+            refuted += 1
+            assert not task.wins([task.start], 4), seed
+    assert refuted > 3
+
+
 RAFFLE = """(:action draw :effect (oneof (fit a) (fit b)))
   (:action work :parameters (?x) :precondition (fit ?x) :effect (done))"""
 RELAY = """(:action rush :parameters (?x) :precondition (bold ?x) :effect (and (done) (out ?x)))
@@ -124,6 +137,7 @@ def everyday(monkeypatch):
     ("name", "size", "millions"),
     [
         ("pipettor", 48, 300),
+        ("cold_chain", 18, 200),
         ("hot_cell", 12, 300),
         ("grants", 20, 1400),
         ("transfers", 16, 700),
@@ -143,6 +157,7 @@ def test_a_proof_takes_little_work(everyday, name, size, millions):
     ("name", "size", "old", "new"),
     [
         ("pipettor", 6, "(= (spare) 5)", "(= (spare) 6)"),
+        ("cold_chain", 3, "(export t2)", ""),
         ("hot_cell", 4, "s2 - slot", "s2 s3 - slot"),
         ("grants", 4, "(= (cash) 7)", "(= (cash) 8)"),
         ("transfers", 6, "(not (holds ?w ?b))", "(not (holds ?w ?b)) (not (locked ?b))"),

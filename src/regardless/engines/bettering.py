@@ -88,7 +88,7 @@ def bettered(request: Request, plan: Plan) -> Plan:
     lower = _raise_chance if request.objective.is_best_effort else lower
     with optional(budget, seconds):
         _announce(request, plan)
-        for search in (_job_by_job, lower):
+        for search in (_in_rounds, _job_by_job, lower):
             for found in search(request, plan, work):
                 candidate = request.certify(found)
                 if is_better(request, candidate, plan):
@@ -144,6 +144,15 @@ def is_better(request: Request, new: Plan, old: Plan) -> bool:
     growth = (len(new.steps) + SMALL_PLAN) / (len(old.steps) + SMALL_PLAN)
     handicap = float(max(1.0, growth) ** SIZE_WEIGHT)
     return cost_of(request, new) * handicap <= cost_of(request, old) * (1 - LEAST_GAIN)
+
+
+def _in_rounds(request: Request, plan: Plan, work: int) -> Iterator[Plan]:
+    if isinstance(request, PddlRequest) and not request.objective.is_best_effort:
+        dead_ends = request.dead_ends()
+        if request.model.has_metric and dead_ends.relaxation.graph.has_conditional_effects():
+            from regardless.fond.strategies.rounds import plan_in_rounds
+
+            yield from filter(None, [plan_in_rounds(dead_ends, plan, cost_of(request, plan))])
 
 
 def _job_by_job(request: Request, plan: Plan, work: int) -> Iterator[Plan]:

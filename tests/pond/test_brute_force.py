@@ -114,7 +114,7 @@ def test_strategies_that_interrupt_each_other(guarantee):
         assert (first is not None) == solvable[guarantee], seed
         assert first is None or task.judge(written(portfolio, first, guarantee)) is not None, seed
         winners.add(portfolio.evaluator.beliefs.budget.strategy)
-    assert winners >= {each.name for each in CONFORMANT} - {"easier tasks"}
+    assert winners >= {each.name for each in CONFORMANT} - {"easier tasks", "one world"}
 
 
 def test_listing_every_belief():

@@ -50,3 +50,8 @@ def test_one_flag_for_all_harm_does_not_tie_the_jobs_together(solve):
 def test_one_job_that_no_retry_can_settle_is_refuted(solve):
     with pytest.raises(rg.NoPlan):
         solve("webhook", 5, millions=600)
+
+
+def test_a_shortage_in_the_worst_world_is_counted(solve):
+    with pytest.raises(rg.NoPlan):
+        solve("banquet", 14, millions=2000)

@@ -9,7 +9,7 @@ from regardless.core.graphs import post_order
 from regardless.core.strategy import OneSided, Scheduler, Share, Status, Strategy
 from regardless.plan.model import Plan
 from regardless.pond.beliefs.store import BeliefStore
-from regardless.pond.dead_ends.refuter import EasierTasks
+from regardless.pond.dead_ends.refuter import EasierTasks, OneWorld
 from regardless.pond.heuristic.evaluator import Evaluator
 from regardless.pond.heuristic.shares import lasting, set_ups
 from regardless.pond.search.and_or import BeliefSearch
@@ -111,6 +111,10 @@ def _easier_tasks(portfolio: BeliefPortfolio) -> Strategy:
     return EasierTasks(portfolio.evaluator, may_loop=portfolio.may_loop)
 
 
+def _one_world(portfolio: BeliefPortfolio) -> Strategy:
+    return OneWorld(portfolio.evaluator, may_loop=portfolio.may_loop)
+
+
 CONTINGENT: Final = [
     Share("goals in turn", _search(Aim.GOAL, in_stages=True), weight=2),
     Share("nearest unknown first", _search(Aim.LEARN, in_stages=True), weight=2, after=6),
@@ -120,6 +124,7 @@ CONTINGENT: Final = [
     Share("by odds", _by_odds, weight=2, after=30),
     Share("without loops", _without_loops),
     Share("easier tasks", _easier_tasks, weight=2),
+    Share("one world", _one_world, weight=8, after=40, most=1000),
 ]
 CONFORMANT: Final = [
     Share("all goals at once", _search(Aim.GOAL, in_stages=False), weight=2),
@@ -127,6 +132,7 @@ CONFORMANT: Final = [
     Share("goals in turn", _search(Aim.GOAL, in_stages=True), after=4),
     Share("one state at a time", _search(Aim.ONE_STATE, in_stages=False), after=25),
     Share("easier tasks", _easier_tasks, weight=2),
+    Share("one world", _one_world, weight=8, after=40, most=1000),
 ]
 
 

@@ -17,7 +17,7 @@ from regardless.pond.beliefs.factors import Factors
 from regardless.pond.beliefs.flat_bdd import UNKNOWN
 from regardless.pond.beliefs.store import BeliefStore
 from regardless.pond.dead_ends.projections import AtomPattern, Dependencies, narrowed
-from regardless.pond.heuristic.evaluator import Evaluator
+from regardless.pond.heuristic.evaluator import Counterexample, Evaluator
 from regardless.pond.search.and_or import BeliefSearch
 from regardless.pond.search.greedy import Aim
 from regardless.pond.space import exhaustive
@@ -28,6 +28,7 @@ from regardless.pond.tuning import (
     LISTING_WORK,
     REFUTE_AFTER,
 )
+from regardless.task.outcomes import TooManyOutcomes
 
 
 @final
@@ -46,18 +47,61 @@ class _Decision(Strategy):
         return status
 
 
-@final
-class EasierTasks(Strategy):
-    """Searches one more easier task each turn, beside those that are still undecided. It has FAILED
-    once each has a plan."""
+class Refuter(Strategy):
+    """It waits until a search has met a dead end, or has run for long."""
 
     def __init__(self, evaluator: Evaluator, *, may_loop: bool) -> None:
         self.evaluator = evaluator
         self.budget = evaluator.beliefs.budget
         self.may_loop = may_loop
+        self._due = self.budget.work + REFUTE_AFTER
+
+    def priority(self) -> float:
+        if self.evaluator.has_failed:
+            return 1.0
+        return BLIND_REFUTING_PRIORITY if self.budget.work > self._due else 0.0
+
+    def _sample(self, world: Counterexample) -> set[int]:
+        """The true atoms of the start that is nearest to the world."""
+        evaluator, beliefs = self.evaluator, self.evaluator.beliefs
+        true: set[int] = set()
+        for part in beliefs.start.parts:
+            wanted = vec[u8](world.state[part.factor])
+            state = evaluator.sampler.nearest(part, wanted, vec[float]([1.0] * len(wanted)))
+            group = beliefs.factors.groups[part.factor]
+            true.update([atom for place, atom in enumerate(group) if state[place] == 1])
+        return true
+
+
+@final
+class OneWorld(Refuter):
+    """Whether the least helpful start has no plan even if the agent sees everything."""
+
+    def __init__(self, evaluator: Evaluator, *, may_loop: bool) -> None:
+        super().__init__(evaluator, may_loop=may_loop)
+        self._search: Strategy | None = None
+
+    def advance(self, work: i64) -> Status:
+        from regardless.pond.dead_ends.seen_start import search_from
+
+        try:
+            if self._search is None:
+                true = self._sample(self.evaluator.least_helpful)
+                self._search = search_from(self.evaluator.beliefs, true, may_loop=self.may_loop)
+            return self._search.advance(work)
+        except TooManyOutcomes:
+            return Status.FAILED
+
+
+@final
+class EasierTasks(Refuter):
+    """Searches one more easier task each turn, beside those that are still undecided. It has FAILED
+    once each has a plan."""
+
+    def __init__(self, evaluator: Evaluator, *, may_loop: bool) -> None:
+        super().__init__(evaluator, may_loop=may_loop)
         self._tasks = self._easier()
         self._searches = Scheduler([], None, self.budget, EASIER_TASK_TURN)
-        self._due = self.budget.work + REFUTE_AFTER
 
     def advance(self, work: i64) -> Status:
         task = next(self._tasks, None)
@@ -65,11 +109,6 @@ class EasierTasks(Strategy):
             self._searches.add(Share("easier task", lambda _: self._search(task)))
         status = self._searches.advance(work)
         return Status.UNDECIDED if status is Status.FAILED and task is not None else status
-
-    def priority(self) -> float:
-        if self.evaluator.has_failed:
-            return 1.0
-        return BLIND_REFUTING_PRIORITY if self.budget.work > self._due else 0.0
 
     def _search(self, task: FlatTask) -> Strategy:
         beliefs = BeliefStore(task, self.budget)
@@ -91,7 +130,9 @@ class EasierTasks(Strategy):
         while waiting:
             unknowns = list(waiting.pop(min(self._ranked(waiting))[1]))
             for pick in picks:
-                easier = narrowed(factors, unknowns, self._sample(), pick)
+                easier = narrowed(
+                    factors, unknowns, self._sample(self.evaluator.worst_world()), pick
+                )
                 if len(unknowns) < len(uncertain) or len(picks) > 1:
                     tasks.append(easier)
                 inner = Factors(easier, self.budget)
@@ -115,15 +156,3 @@ class EasierTasks(Strategy):
             unknown = sum([int(values[atom] == UNKNOWN) for atom in group])
             ranks.append((1 if unknown == len(group) else 0 if unknown else 2, place))
         return ranks
-
-    def _sample(self) -> set[int]:
-        """The true atoms of one start: as near as can be to the last world that was a dead end."""
-        evaluator, beliefs = self.evaluator, self.evaluator.beliefs
-        world = evaluator.worst_world()
-        true: set[int] = set()
-        for part in beliefs.start.parts:
-            wanted = vec[u8](world.state[part.factor])
-            state = evaluator.sampler.nearest(part, wanted, vec[float]([1.0] * len(wanted)))
-            group = beliefs.factors.groups[part.factor]
-            true.update([atom for place, atom in enumerate(group) if state[place] == 1])
-        return true

@@ -77,7 +77,7 @@ class Evaluator:
         # Actions with a literal of the start that they may restore, and that the goal will need.
         self.tidying: dict[FlatAction, int] = {}
         harmful = [bytes(map(self._is_harmful, group)) for group in beliefs.factors.groups]
-        self._least_helpful = Counterexample(harmful)
+        self.least_helpful = Counterexample(harmful)
 
     def evaluate(
         self, belief: Belief, real: Belief, goal: vec[i64], chosen: dict[Part, Sample] | None
@@ -131,7 +131,7 @@ class Evaluator:
         return float(RelaxedPlan(self.graph, goal).size) if is_reachable else inf
 
     def worst_world(self) -> Counterexample:
-        return self.counterexamples[0] if self.counterexamples else self._least_helpful
+        return self.counterexamples[0] if self.counterexamples else self.least_helpful
 
     def note_failure(self) -> None:
         self.revision = max(self.revision, 1)
@@ -142,7 +142,7 @@ class Evaluator:
         self.revision = max(self.revision, 1)
         if not self.beliefs.senses:
             return
-        worst = self._around(belief, self._least_helpful)
+        worst = self._around(belief, self.least_helpful)
         if self._is_dead(belief, worst):
             return
         for samples in (worst, [chosen.get(part, worst[part.factor]) for part in belief.parts]):

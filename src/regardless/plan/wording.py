@@ -1,7 +1,5 @@
 """How values and tests are worded, the same in text and in pictures."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from regardless.core.order import in_order
@@ -18,7 +16,7 @@ class Arm(NamedTuple):
     goto: int | None
 
 
-def arms_of(branches: tuple[Branch, ...], kind: Tests) -> list[Arm]:
+def arms_of(branches: tuple[Branch, ...], kind: "Tests") -> list[Arm]:
     """The branches that can be taken, merged wherever that keeps the first match the same."""
     arms: dict[int | None, Arm] = {}
     ordered: list[Arm] = []
@@ -60,7 +58,7 @@ def literal_text(literal: str, negate: bool = False) -> str:
     return atom if value != negate else f"not {atom}"
 
 
-def condition(arm: Arm, kind: Tests) -> str:
+def condition(arm: Arm, kind: "Tests") -> str:
     """When the arm is taken, given that no earlier one is. Empty if it then always is."""
     if not all(arm.tests):
         return ""
@@ -73,7 +71,7 @@ def condition(arm: Arm, kind: Tests) -> str:
     return f"{subject} in {{{', '.join(values)}}}"
 
 
-def memory_lines(plan: Plan) -> list[str]:
+def memory_lines(plan: "Plan") -> list[str]:
     """Of the atoms that a branch tests, and of those that they are made from."""
     if not plan.memory:
         return []

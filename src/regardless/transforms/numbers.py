@@ -57,5 +57,6 @@ def _bound(text: str) -> tuple[str, str, Exact]:
     from fractions import Fraction
 
     relation, fluent, number = parse(text)
-    value = Fraction(number if isinstance(number, str) else "/".join(number[1:]))
+    ratio = Fraction(number if isinstance(number, str) else "/".join(number[1:]))
+    value = ratio.numerator if ratio.denominator == 1 else ratio  # which compares far faster
     return relation, spell(fluent), value if relation == ">=" else -value

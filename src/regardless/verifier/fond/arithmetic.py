@@ -46,6 +46,7 @@ class Arithmetic:
         self.base = base
         self._cuts: list[tuple[str, str, Exact]] = []
         self._variables: dict[tuple[str, str, Exact], int] = {}
+        self._verdicts: dict[tuple[object, ...], int] = {}
         # For each fluent, the cuts decided in the present case: what each leaves, and its level.
         self._decided: dict[str, dict[int, tuple[Interval, int]]] = {}
 
@@ -62,6 +63,20 @@ class Arithmetic:
         """Whether an expression over the state before the action stands so to zero."""
         self.ranges.instance.budget.spend(300)
         box: Box = {each.text: self._interval(each.text) for each in fluents_in(expression)}
+        key: tuple[object, ...] = (
+            expression.text,
+            relation,
+            *[(x.low, x.high) for x in box.values()],
+        )
+        if key not in self._verdicts:
+            self._verdicts[key] = self._verdict(expression, relation, box)
+        verdict = self._verdicts[key]
+        if verdict < 0:
+            self.reasons.miss(-verdict)
+        return UNKNOWN if verdict < 0 else verdict
+
+    def _verdict(self, expression: Expression, relation: str, box: Box) -> int:
+        """TRUE, FALSE, or the negated variable of the cut that it hangs on."""
 
         def known(fluent: Fluent) -> Expression:
             interval = box[fluent.text]
@@ -111,8 +126,7 @@ class Arithmetic:
         if cut not in self._variables:
             self._variables[cut] = self.base + len(self._cuts)
             self._cuts.append(cut)
-        self.reasons.miss(self._variables[cut])
-        return UNKNOWN
+        return -self._variables[cut]
 
 
 def _sign(value: Exact | float) -> int:

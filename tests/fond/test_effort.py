@@ -271,3 +271,8 @@ def test_one_dear_wait_serves_many_jobs(family, name, size, ratio):
     jobs = family(name)
     plan = solved(jobs.make(size), jobs.GUARANTEE, 400)
     assert plan.expected_cost <= ratio * jobs.good_cost(size)
+
+
+def test_a_very_dear_first_plan_leaves_time_for_the_precaution(family):
+    pushes = family("acl_push")
+    assert solved(pushes.make(50), "strong", 600).cost == pushes.good_cost(50)

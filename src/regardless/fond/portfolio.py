@@ -34,6 +34,7 @@ from regardless.fond.tuning import (
     LAST_CHANCE,
     MANY_NOGOODS,
     MINOR,
+    MORE_CARE,
     TURN,
 )
 
@@ -92,7 +93,9 @@ class Portfolio:
         if careful is not None and careful.status is Status.UNDECIDED and careful not in searches:
             searches.append(careful)
         plans = [first]
-        dearness = self._dearness(first)
+        winner = self.scheduler.winner
+        heeds_costs = winner is None or isinstance(winner.strategy, PartialStateSearch)
+        dearness = 1.0 if heeds_costs else self._dearness(first)
         for search in searches:
             # A variant with a smaller plan mostly takes less work than the winner did.
             work = min(spent, TURN) + spent // 16
@@ -101,7 +104,8 @@ class Portfolio:
             elif dearness > DEAR and len(plans) == 1:
                 work = int(LAST_CHANCE * min(dearness, DEAR * DEAR)) + spent // 4
             elif search is careful:
-                work = TURN + 2 * spent
+                is_dear = search.finder.prices.are_stated and self._dearness(first) > DEAR * DEAR
+                work = (TURN + 2 * spent) * (MORE_CARE if is_dear else 1)
             if search.advance(min(work, FAIR_TRIAL)) is Status.SOLVED:
                 plans.append(search.controller)
         return self._steadied(first if len(plans) == 1 else min(plans, key=self._burden))
@@ -110,10 +114,8 @@ class Portfolio:
         return burden(plan, is_strong=all(self.dead_ends.unfair))
 
     def _dearness(self, plan: Controller) -> float:
-        """Its cost over the relaxed plan's, if it came from a search that heeds no costs."""
-        winner, finder = self.scheduler.winner, self.leader.finder
-        if winner is None or isinstance(winner.strategy, PartialStateSearch):
-            return 1.0
+        """Its cost over the relaxed plan's."""
+        finder = self.leader.finder
         dynamics, prices = self.dead_ends.dynamics, finder.prices
         hoped = finder.relaxation.estimate(
             dynamics.state(dynamics.start), dynamics.task.goal, prices

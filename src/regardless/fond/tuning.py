@@ -23,6 +23,8 @@ LAST_CHANCE: Final = 20_000_000
 """What the leader gets once a rival has a plan, for only the leader heeds costs and odds."""
 DEAR: Final = 2.0
 """If that plan costs this many times the relaxed one, each variant gets as many times that."""
+MORE_CARE: Final = 5
+"""A factor on the work for precautions, where stated costs make the first plan very dear."""
 STALL: Final = 100_000_000
 """A state whose search takes longer may well be dead, for a reason that is too dear to prove."""
 REPEATS_WHEN_BLOATED: Final = 1.5

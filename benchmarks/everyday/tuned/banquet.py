@@ -1,4 +1,4 @@
-"""A waiter bot asks n guests about nuts and gluten, and serves from the kitchen's counted portions."""
+"""A waiter bot asks n guests about nuts and gluten, and serves from counted portions."""
 
 from ..text import each, task
 

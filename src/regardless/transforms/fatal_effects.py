@@ -25,6 +25,8 @@ def without_fatal_effects(model: Model) -> Model:
     leaves = syntax.leaves_of([schema.effect for schema in model.schemas])
     mended = {x.atom.predicate for x in leaves if isinstance(x, syntax.Assign) and not x.value}
     fatal = {x for x in _forbidden(model, model.goal, {}, wanted=True) if x[0] not in mended}
+    if not fatal:
+        return model
     guarded = copy(model)
     guarded.schemas = [_guarded(model, schema, fatal) for schema in model.schemas]
     return model if guarded.schemas == model.schemas else guarded
